@@ -1,0 +1,1 @@
+//! Reads measured series from CSV, spreadsheet and NumPy files as people really save them

@@ -1,0 +1,1 @@
+//! Exact, vectorised k-nearest-neighbour search and pair counts with a Theiler window

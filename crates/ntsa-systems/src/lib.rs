@@ -1,0 +1,1 @@
+//! Chaotic maps, flows and seeded noises for testing time-series methods
