@@ -1,1 +1,22 @@
-//! Chaotic maps, flows and seeded noises for testing time-series methods
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod coupled;
+mod delay;
+mod error;
+mod flows;
+mod integrator;
+mod maps;
+mod model;
+mod noise;
+mod observation;
+mod processes;
+mod random;
+mod simulation;
+mod system;
+
+pub use error::{Error, MAX_MAGNITUDE, MAX_STEPS, MAX_VALUES};
+pub use noise::Noise;
+pub use observation::add_noise;
+pub use simulation::{Simulation, Trajectory};
+pub use system::System;
