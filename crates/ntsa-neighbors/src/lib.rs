@@ -1,1 +1,29 @@
-//! Exact, vectorised k-nearest-neighbour search and pair counts with a Theiler window
+#![doc = include_str!("../README.md")]
+
+mod dynamic;
+mod eligibility;
+mod error;
+mod nearest;
+mod norm;
+mod points;
+mod progress;
+mod simd;
+mod table;
+mod tree;
+
+pub use dynamic::DynamicIndex;
+pub use eligibility::{Eligibility, Groups};
+pub use error::Error;
+pub use nearest::Neighbor;
+pub use norm::{Euclidean, Maximum, Norm};
+pub use points::{MAX_DIM, MAX_MAGNITUDE, MAX_ROWS, MIN_MAGNITUDE, Points};
+pub use progress::{Cancelled, Observer, Progress};
+pub use simd::SimdLevel;
+pub use table::{MAX_TABLE_ENTRIES, NeighborTable};
+pub use tree::{PairCounts, StaticIndex};
+
+/// Shared with the sibling crates, so that one switch governs every kernel. Not a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::simd::level;
+}

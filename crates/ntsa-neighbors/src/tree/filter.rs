@@ -1,0 +1,210 @@
+//! Shortlists neighbours for a packet of nearby queries, in `f32`, one query to a vector lane.
+//!
+//! A search for one query spends most of its time on mispredicted branches: which child next, and where a
+//! candidate goes in the list. Here the packet shares one walk of the tree, and the lists need no branches:
+//!
+//! - A candidate is one integer *key*: its distance's bits, with the lowest replaced by a tag that names the
+//!   point. Inserting into all the lanes' sorted lists is then a chain of minima and maxima.
+//! - The leaves that the queries fall in come first, so that the rest of the walk can prune.
+//!
+//! Afterwards no point off a lane's list is nearer, in `f32`, than the last key on it.
+
+use fearless_simd::prelude::*;
+
+use super::layout::{Child, Tree, WIDTH};
+use crate::{Norm, norm::is_maximum};
+
+/// The most lanes that a vector of `f32` has.
+pub(super) const LANES: usize = 16;
+/// The key of an empty place.
+pub(super) const EMPTY: u32 = f32::INFINITY.to_bits();
+/// Keys inserted in one pass over the lists.
+const GROUP: usize = 4;
+
+/// Queries that are searched together, by lane. Spare lanes repeat a query.
+pub(super) struct Packet {
+    /// For each coordinate.
+    pub exact: Vec<[f64; LANES]>,
+    pub homes: [u32; LANES],
+    pub window_starts: [u32; LANES],
+    pub window_lens: [u32; LANES],
+}
+
+pub(super) struct Filter<'a, S: Simd> {
+    simd: S,
+    tree: &'a Tree,
+    mask: Option<&'a [bool]>,
+    query: Vec<S::f32s>,
+    /// Each lane's list, nearest first.
+    pub keys: Vec<S::u32s>,
+    /// For each tag, the point's place in the tree: block × [`WIDTH`] + lane.
+    pub tagged: Vec<u32>,
+    pub tag_mask: u32,
+    pending: [S::u32s; GROUP + WIDTH],
+    stack: Vec<(S::f32s, Child)>,
+}
+
+/// The state of one packet's walk, apart from [`Filter`] so that it can stay in registers.
+struct Walk<S: Simd> {
+    /// The distance in each lane's last key.
+    limit: S::f32s,
+    window_starts: S::u32s,
+    window_lens: S::u32s,
+    tags: usize,
+    pending: usize,
+}
+
+impl<'a, S: Simd> Filter<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, tree: &'a Tree, mask: Option<&'a [bool]>, list_len: usize) -> Self {
+        // Longer lists admit more points. Each bit of tag costs a bit of precision.
+        let tags = (list_len * 320).min(tree.rows.len() * WIDTH + WIDTH).next_power_of_two();
+        let (zero, empty) = (S::f32s::splat(simd, 0.0), S::u32s::splat(simd, EMPTY));
+        Self {
+            simd,
+            tree,
+            mask,
+            query: vec![zero; tree.dim],
+            keys: vec![empty; list_len],
+            tagged: vec![0; tags],
+            tag_mask: tags as u32 - 1,
+            pending: [empty; GROUP + WIDTH],
+            stack: vec![(zero, Child::ROOT); 4 * WIDTH],
+        }
+    }
+
+    /// Fills the lists. Returns `false`, with lists that mean nothing, if the tags run out.
+    #[inline(always)]
+    pub fn run<N: Norm>(&mut self, packet: &Packet) -> bool {
+        let (simd, tree, lanes) = (self.simd, self.tree, S::f32s::LEN);
+        for ((query, exact), centre) in self.query.iter_mut().zip(&packet.exact).zip(&tree.frame.centre) {
+            let mut coarse = [0.0; LANES];
+            for lane in 0..lanes {
+                coarse[lane] = ((exact[lane] - centre) * tree.frame.scale) as f32;
+            }
+            // Pulling a far query in keeps the squares finite, and only lowers its distances.
+            *query = S::f32s::from_slice(simd, &coarse[..lanes]).max(-1e15).min(1e15);
+        }
+        self.keys.fill(S::u32s::splat(simd, EMPTY));
+        let mut walk = Walk {
+            limit: S::f32s::splat(simd, f32::INFINITY),
+            window_starts: S::u32s::from_slice(simd, &packet.window_starts[..lanes]),
+            window_lens: S::u32s::from_slice(simd, &packet.window_lens[..lanes]),
+            tags: 0,
+            pending: 0,
+        };
+
+        // The root waits beneath the home leaves, and those are left out when the walk meets them again.
+        let zero = S::f32s::splat(simd, 0.0);
+        self.stack[0] = (zero, Child::ROOT);
+        let mut top = 1;
+        for lane in 0..lanes {
+            self.stack[top] = (zero, tree.leaves[packet.homes[lane] as usize]);
+            top += usize::from(lane == 0 || packet.homes[lane] != packet.homes[lane - 1]);
+        }
+        let homes = S::u32s::from_slice(simd, &packet.homes[..lanes]);
+        while top > 0 {
+            top -= 1;
+            let (bound, child) = self.stack[top];
+            if !bound.simd_lt(walk.limit).any_true() {
+                continue;
+            }
+            if child.blocks == 0 {
+                top = self.open::<N>(child.start as usize, homes, walk.limit, top);
+            }
+            for block in child.block_range() {
+                if walk.tags + WIDTH > self.tagged.len() {
+                    return false;
+                }
+                self.scan::<N>(block, &mut walk);
+            }
+        }
+        self.pending[walk.pending..][..GROUP].fill(S::u32s::splat(simd, EMPTY));
+        self.insert_group(0);
+        true
+    }
+
+    /// Stacks the children of a node that some lane can reach, those towards the packet on top.
+    #[inline(always)]
+    fn open<N: Norm>(&mut self, number: usize, homes: S::u32s, limit: S::f32s, mut top: usize) -> usize {
+        let (tree, node) = (self.tree, &self.tree.nodes[number]);
+        let mut bounds = [S::f32s::splat(self.simd, 0.0); WIDTH];
+        for ([low, high], &own) in tree.coarse_boxes[number * tree.dim..][..tree.dim].iter().zip(&self.query)
+        {
+            for place in 0..WIDTH {
+                bounds[place] = extend::<S, N>(bounds[place], own.max(low[place]).min(high[place]) - own);
+            }
+        }
+        if self.stack.len() < top + WIDTH {
+            self.stack.resize(2 * top + WIDTH, self.stack[0]);
+        }
+        let middle = homes[S::u32s::LEN / 2];
+        let nearest = node.first_leaves[1..].iter().filter(|&&leaf| leaf <= middle).count();
+        for step in (0..WIDTH).rev() {
+            let place = (step ^ nearest) % WIDTH;
+            let child = node.children[place];
+            let is_home = (child.blocks > 0) & homes.simd_eq(node.first_leaves[place]).any_true();
+            self.stack[top] = (bounds[place], child);
+            top += usize::from(bounds[place].simd_lt(limit).any_true() & !is_home);
+        }
+        top
+    }
+
+    #[inline(always)]
+    fn scan<N: Norm>(&mut self, block: usize, walk: &mut Walk<S>) {
+        let (simd, tree) = (self.simd, self.tree);
+        let mut distances = [S::f32s::splat(simd, 0.0); WIDTH];
+        for (values, &own) in tree.coarse_blocks[block * tree.dim..][..tree.dim].iter().zip(&self.query) {
+            for point in 0..WIDTH {
+                distances[point] = extend::<S, N>(distances[point], own - values[point]);
+            }
+        }
+        let [a, b, c, d, e, f, g, h] = distances;
+        if !a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h))).simd_lt(walk.limit).any_true() {
+            return;
+        }
+
+        let (rows, far) = (&tree.rows[block], S::f32s::splat(simd, f32::INFINITY));
+        let admitted =
+            self.mask.map_or([true; WIDTH], |mask| rows.map(|row| mask.get(row as usize) == Some(&true)));
+        let tagged = &mut self.tagged[walk.tags..][..WIDTH];
+        let pending = &mut self.pending[walk.pending..][..WIDTH];
+        let mut kept = 0;
+        for point in 0..WIDTH {
+            let in_window =
+                (S::u32s::splat(simd, rows[point]) - walk.window_starts).simd_lt(walk.window_lens);
+            let distance = in_window.select(far, distances[point]);
+            pending[kept % WIDTH] = (distance.to_bits() & !self.tag_mask) | (walk.tags + kept) as u32;
+            tagged[kept % WIDTH] = (block * WIDTH + point) as u32;
+            kept += usize::from(distance.simd_lt(walk.limit).any_true() & admitted[point]);
+        }
+        walk.tags += kept;
+        walk.pending += kept;
+        while walk.pending >= GROUP {
+            walk.pending -= GROUP;
+            walk.limit = self.insert_group(walk.pending);
+        }
+    }
+
+    /// Inserts the pending keys from `first` on, and returns the new limit.
+    #[inline(always)]
+    fn insert_group(&mut self, first: usize) -> S::f32s {
+        let group = &self.pending[first..][..GROUP];
+        let mut carried = [group[0], group[1], group[2], group[3]];
+        let mut last = carried[0];
+        for key in &mut self.keys {
+            last = *key;
+            for carry in &mut carried {
+                (last, *carry) = (last.min(*carry), last.max(*carry));
+            }
+            *key = last;
+        }
+        S::f32s::from_bits(last & !self.tag_mask)
+    }
+}
+
+/// May fuse, unlike the exact form: [`confirm`](super::confirm) allows for either rounding.
+#[inline(always)]
+fn extend<S: Simd, N: Norm>(sum: S::f32s, gap: S::f32s) -> S::f32s {
+    if is_maximum::<N>() { gap.abs().max(sum) } else { gap.mul_add(gap, sum) }
+}

@@ -1,0 +1,252 @@
+//! How the tree lies in memory. Points and boxes are stored by coordinate, eight to a block, so that one
+//! vector operation serves a whole block.
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, f64x8, prelude::*};
+use rayon::prelude::*;
+
+use super::split::{self, Cut, Span};
+use crate::{Points, simd::level, table::NO_ROW};
+
+/// Points in a block, and children of a node.
+pub(super) const WIDTH: usize = 8;
+/// Blocks that one thread stores at a time.
+const BLOCKS_PER_TASK: usize = 512;
+
+/// A node, or a leaf's run of blocks.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Child {
+    /// The leaf's first block, or the node's number.
+    pub start: u32,
+    /// Zero for a node.
+    pub blocks: u32,
+}
+
+impl Child {
+    pub const ROOT: Self = Self { start: 0, blocks: 0 };
+
+    #[inline(always)]
+    pub fn block_range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.blocks) as usize
+    }
+}
+
+/// Unused places hold no points, and a box that is infinitely far from everything.
+#[derive(Debug, Clone)]
+pub(super) struct Node {
+    pub children: [Child; WIDTH],
+    pub first_leaves: [u32; WIDTH],
+    pub lowest_rows: [u32; WIDTH],
+    pub sizes: [u32; WIDTH],
+}
+
+/// The lower and upper edges of a node's eight boxes, in one coordinate.
+pub(super) type Edges<T> = [[T; WIDTH]; 2];
+
+#[derive(Debug, Clone)]
+pub(super) struct Tree {
+    pub dim: usize,
+    pub len: usize,
+    /// One past the highest row.
+    pub row_end: usize,
+    pub cuts: Vec<Cut>,
+    pub leaves: Vec<Child>,
+    pub nodes: Vec<Node>,
+    /// For each block. A leaf's last block is padded with `NO_ROW`.
+    pub rows: Vec<[u32; WIDTH]>,
+    /// For each block and coordinate. Padding repeats the block's first point.
+    pub blocks: Vec<[f64; WIDTH]>,
+    /// For each node and coordinate.
+    pub boxes: Vec<Edges<f64>>,
+    pub frame: Frame,
+    /// `blocks` in the frame. Padding is infinitely far away.
+    pub coarse_blocks: Vec<[f32; WIDTH]>,
+    pub coarse_boxes: Vec<Edges<f32>>,
+}
+
+/// Maps coordinates to `f32` without losing them to an offset or to the units.
+#[derive(Debug, Clone)]
+pub(super) struct Frame {
+    pub centre: Vec<f64>,
+    pub scale: f64,
+}
+
+impl Frame {
+    fn new(points: &Points, rows: &[u32]) -> Self {
+        // The median of three, since an outlier as the centre would cost every other point its precision.
+        let median = |coordinate| {
+            let [a, b, c] =
+                [1, 2, 3].map(|quarter| points.column(coordinate)(rows[quarter * rows.len() / 4]));
+            c.clamp(a.min(b), a.max(b))
+        };
+        let centre = (0..points.dim()).map(|c| if rows.is_empty() { 0.0 } else { median(c) }).collect();
+        Self { centre, scale: if points.magnitude() > 0.0 { 1e9 / points.magnitude() } else { 1.0 } }
+    }
+
+    #[inline(always)]
+    fn map(&self, coordinate: usize, values: [f64; WIDTH]) -> [f32; WIDTH] {
+        let centre = self.centre[coordinate];
+        std::array::from_fn(|lane| ((values[lane] - centre) * self.scale) as f32)
+    }
+}
+
+impl Tree {
+    /// `rows` must be ascending and complete.
+    pub fn new(points: &Points, mut rows: Vec<u32>, flat: bool) -> Self {
+        let dim = points.dim();
+        let row_end = rows.last().map_or(0, |&row| row as usize + 1);
+        let frame = Frame::new(points, &rows);
+        let cuts = if flat { Vec::new() } else { split::order(points, &mut rows, leaf_size(dim)) };
+        let whole = Span::whole(rows.len(), &cuts);
+        let mut sizes = Vec::with_capacity(cuts.len() + 1);
+        whole.leaf_sizes(&cuts, &mut sizes);
+        let (leaves, padded) = pad_leaves(&rows, &sizes);
+        let mut tree = Self {
+            dim,
+            len: rows.len(),
+            row_end,
+            nodes: Vec::with_capacity(leaves.len() / 3 + 1),
+            boxes: Vec::with_capacity((leaves.len() / 3 + 1) * dim),
+            blocks: vec![[0.0; WIDTH]; padded.len() * dim],
+            coarse_blocks: vec![[0.0; WIDTH]; padded.len() * dim],
+            coarse_boxes: Vec::new(),
+            rows: padded,
+            cuts,
+            leaves,
+            frame,
+        };
+        tree.store_points(points);
+        if tree.len > 0 {
+            dispatch!(level(), simd => tree.add_node(simd, whole));
+        }
+        let edges = tree.boxes.iter().zip((0..dim).cycle());
+        tree.coarse_boxes = edges.map(|(edges, c)| edges.map(|edge| tree.frame.map(c, edge))).collect();
+        tree
+    }
+
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> &[[f64; WIDTH]] {
+        &self.blocks[block * self.dim..][..self.dim]
+    }
+
+    #[inline(always)]
+    pub fn node_boxes(&self, node: usize) -> &[Edges<f64>] {
+        &self.boxes[node * self.dim..][..self.dim]
+    }
+
+    fn store_points(&mut self, points: &Points) {
+        let (dim, frame) = (self.dim, &self.frame);
+        let exact = self.blocks.par_chunks_mut(BLOCKS_PER_TASK * dim);
+        let coarse = self.coarse_blocks.par_chunks_mut(BLOCKS_PER_TASK * dim);
+        (self.rows.par_chunks(BLOCKS_PER_TASK), exact, coarse).into_par_iter().for_each(|(rows, exact, coarse)| {
+            dispatch!(level(), _ => {
+                for ((rows, exact), coarse) in rows.iter().zip(exact.chunks_mut(dim)).zip(coarse.chunks_mut(dim)) {
+                    let sources: [u32; WIDTH] =
+                        std::array::from_fn(|lane| if rows[lane] == NO_ROW { rows[0] } else { rows[lane] });
+                    for coordinate in 0..dim {
+                        let value = points.column(coordinate);
+                        let values = std::array::from_fn(|lane| value(sources[lane]));
+                        exact[coordinate] = values;
+                        coarse[coordinate] = frame.map(coordinate, values);
+                    }
+                    let first = coarse[0];
+                    coarse[0] =
+                        std::array::from_fn(|lane| if rows[lane] == NO_ROW { f32::INFINITY } else { first[lane] });
+                }
+            });
+        });
+    }
+
+    /// Adds the node over `span` and all beneath it, and returns its number.
+    fn add_node<S: Simd>(&mut self, simd: S, span: Span) -> usize {
+        let (number, dim) = (self.nodes.len(), self.dim);
+        let none = [NO_ROW; WIDTH];
+        let mut node =
+            Node { children: [Child::ROOT; WIDTH], first_leaves: none, lowest_rows: none, sizes: [0; WIDTH] };
+        self.nodes.push(node.clone());
+        self.boxes.resize((number + 1) * dim, [[f64::INFINITY; WIDTH], [f64::NEG_INFINITY; WIDTH]]);
+        let (parts, count) = divide(span, &self.cuts);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let load = |values: &[f64; WIDTH]| f64x8::load_array_ref(simd, values);
+                for (place, part) in parts[..count].iter().enumerate() {
+                    (node.first_leaves[place], node.sizes[place]) = (part.first_leaf, part.rows);
+                    if part.cuts == 0 {
+                        let leaf = self.leaves[part.first_leaf as usize];
+                        node.children[place] = leaf;
+                        let rows = self.rows[leaf.block_range()].iter();
+                        node.lowest_rows[place] = rows.fold(NO_ROW, |low, rows| low.min(lowest(rows)));
+                        for coordinate in 0..dim {
+                            let first = load(&self.blocks[leaf.start as usize * dim + coordinate]);
+                            let (mut low, mut high) = (first, first);
+                            for block in leaf.block_range().skip(1) {
+                                let values = load(&self.blocks[block * dim + coordinate]);
+                                (low, high) = (low.min(values), high.max(values));
+                            }
+                            let edges = &mut self.boxes[number * dim + coordinate];
+                            (edges[0][place], edges[1][place]) = (low.reduce_min(), high.reduce_max());
+                        }
+                    } else {
+                        let below = self.add_node(simd, *part);
+                        node.children[place] = Child { start: below as u32, blocks: 0 };
+                        node.lowest_rows[place] = lowest(&self.nodes[below].lowest_rows);
+                        for coordinate in 0..dim {
+                            let [low, high] = &self.boxes[below * dim + coordinate];
+                            let outer = (load(low).reduce_min(), load(high).reduce_max());
+                            let edges = &mut self.boxes[number * dim + coordinate];
+                            (edges[0][place], edges[1][place]) = outer;
+                        }
+                    }
+                }
+            },
+        );
+        self.nodes[number] = node;
+        number
+    }
+}
+
+#[inline(always)]
+fn lowest(rows: &[u32; WIDTH]) -> u32 {
+    rows.iter().fold(NO_ROW, |low, &row| low.min(row))
+}
+
+/// Boxes prune less as the dimension grows, so leaves grow with it.
+fn leaf_size(dim: usize) -> usize {
+    match dim {
+        0..=2 => 24,
+        3..=11 => 32,
+        _ => 48,
+    }
+}
+
+/// Cuts the largest part again and again, into at most [`WIDTH`] parts in leaf order.
+fn divide(span: Span, cuts: &[Cut]) -> ([Span; WIDTH], usize) {
+    let (mut parts, mut count) = ([span; WIDTH], 1);
+    while count < WIDTH {
+        let largest = (0..count).max_by_key(|&at| parts[at].cuts).unwrap_or(0);
+        // Cutting up a part that fits one node would leave several nodes that are mostly empty.
+        let left = parts[largest].cuts as usize;
+        if left == 0 || (left < WIDTH && count + left > WIDTH) {
+            break;
+        }
+        parts.copy_within(largest..count, largest + 1);
+        [parts[largest], parts[largest + 1]] = parts[largest].halves(cuts);
+        count += 1;
+    }
+    (parts, count)
+}
+
+fn pad_leaves(mut rows: &[u32], sizes: &[u32]) -> (Vec<Child>, Vec<[u32; WIDTH]>) {
+    let mut padded = vec![[NO_ROW; WIDTH]; sizes.iter().map(|&size| (size as usize).div_ceil(WIDTH)).sum()];
+    let mut start = 0;
+    let leaves = sizes.iter().map(|&size| {
+        let (own, rest) = rows.split_at(size as usize);
+        padded[start as usize..].as_flattened_mut()[..own.len()].copy_from_slice(own);
+        let leaf = Child { start, blocks: size.div_ceil(WIDTH as u32) };
+        (rows, start) = (rest, start + leaf.blocks);
+        leaf
+    });
+    (leaves.collect(), padded)
+}
