@@ -1,0 +1,159 @@
+//! Correlation sums, the dimension that their scaling gives, and the Takens bound.
+
+mod diagonals;
+mod region;
+mod sums;
+mod takens;
+
+use ntsa_neighbors::{Eligibility, Maximum, Points, Progress, StaticIndex};
+pub use region::CorrelationDimension;
+pub use sums::CorrelationSums;
+pub use takens::{TakensBound, series_takens_bound, takens_bound};
+
+use crate::{
+    Error, Samples, Sampling, Series,
+    limits::{MAX_SEARCHED_DIM, check_count},
+    random,
+};
+
+/// Settings of [`correlation_dimension`].
+#[derive(Debug, Clone)]
+pub struct CorrelationOptions {
+    /// The lag; by default that of [`optimal_lag`](crate::optimal_lag).
+    pub lag: Option<usize>,
+    /// The highest embedding dimension; 10 by default. A scaling region needs three.
+    pub max_dim: usize,
+    /// The Theiler window; by default that of [`theiler_window`](crate::theiler_window).
+    pub theiler: Option<usize>,
+    /// About how many pairs to count. By default all up to 11,000 samples, and beyond that a random share
+    /// of 64 to 400 million pairs.
+    pub pairs: Option<Sampling>,
+    /// Seeds the choice of pairs.
+    pub seed: u64,
+    /// Progress and cancellation.
+    pub progress: Progress,
+}
+
+impl Default for CorrelationOptions {
+    fn default() -> Self {
+        Self { lag: None, max_dim: 10, theiler: None, pairs: None, seed: 0, progress: Progress::default() }
+    }
+}
+
+/// The result of [`correlation_dimension`] or [`point_cloud_dimension`].
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct CorrelationAnalysis {
+    /// D2, if there is a scaling region.
+    pub correlation_dimension: Option<CorrelationDimension>,
+    /// The curves.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub sums: CorrelationSums,
+    /// The lag that was used; none for a point cloud.
+    pub lag: Option<usize>,
+    /// The Theiler window that was used.
+    pub theiler: usize,
+}
+
+/// The correlation dimension D2 of the attractor behind a series (Grassberger and Procaccia 1983).
+///
+/// `C(r)` is the share of pairs of delay vectors, outside the Theiler window, that are closer than `r` in
+/// the maximum norm. D2 is the slope of `ln C` against `ln r` in a scaling region: a range of radii, above
+/// noise and quantisation, where that slope is flat and the same in three successive embedding dimensions.
+/// Noise, too few samples or too high a dimension leave no such region, and then there is no D2.
+///
+/// ```
+/// use ntsa_embedding::{CorrelationOptions, correlation_dimension};
+/// use ntsa_systems::{Noise, System};
+///
+/// let d2 = |x: &[f64]| correlation_dimension(x, &CorrelationOptions::default()).map(|r| r.correlation_dimension);
+/// assert!(d2(&System::Lorenz.series(10_000)?)?.is_some_and(|d2| (d2.value - 2.06).abs() < 0.1));
+/// assert_eq!(d2(&Noise::White.series(5000, 0)?)?, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn correlation_dimension<'a>(
+    series: impl Into<Series<'a>>,
+    options: &CorrelationOptions,
+) -> Result<CorrelationAnalysis, Error> {
+    let max_dim = check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?;
+    let samples = Samples::new(series)?;
+    let automatic = Sampling::AtMost((1000 * samples.present).clamp(64_000_000, 400_000_000));
+    let pairs = options.pairs.unwrap_or(automatic).limit("pairs")?;
+    let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
+    let theiler = options.theiler.unwrap_or_else(|| samples.time_scale().theiler);
+    let counts = diagonals::Sweep::new(&samples, max_dim, lag, theiler).count(
+        pairs,
+        options.seed,
+        &options.progress,
+    )?;
+    if counts[0].total == 0 {
+        return Err(Error::NoNeighbours { dim: 1, queries: samples.present, rows: samples.present, theiler });
+    }
+    let resolution = samples.resolution() * samples.unit;
+    let sums =
+        CorrelationSums::new((1..=max_dim).collect(), samples.deviation * samples.unit, resolution, counts);
+    let evidence = region::Evidence { resolution, independent: samples.present as f64 / lag as f64, lag };
+    Ok(CorrelationAnalysis {
+        correlation_dimension: region::find(&sums, &evidence),
+        sums,
+        lag: Some(lag),
+        theiler,
+    })
+}
+
+/// Settings of [`point_cloud_dimension`].
+#[derive(Debug, Clone)]
+pub struct CloudOptions {
+    /// The Theiler window over the rows. The default, 0, suits points that are in no order of time.
+    pub theiler: usize,
+    /// The points that are compared with all others; 5,000 by default.
+    pub queries: Sampling,
+    /// Seeds the choice of queries.
+    pub seed: u64,
+    /// Progress and cancellation.
+    pub progress: Progress,
+}
+
+impl Default for CloudOptions {
+    fn default() -> Self {
+        Self { theiler: 0, queries: Sampling::AtMost(5000), seed: 0, progress: Progress::default() }
+    }
+}
+
+/// The correlation dimension of any set of points, such as a system's full states.
+///
+/// As [`correlation_dimension`], with a single curve. Coordinates should be in comparable units.
+pub fn point_cloud_dimension(points: &Points, options: &CloudOptions) -> Result<CorrelationAnalysis, Error> {
+    let rows: Vec<usize> = points.rows().filter(|&row| points.is_complete(row)).collect();
+    let queries = random::draw(&rows, options.queries.limit("queries")?, random::stream(options.seed, 0));
+    let Some(&first) = queries.first().filter(|_| rows.len() > 1) else {
+        return Err(Error::TooShort { purpose: "a correlation sum", len: rows.len(), needed: 2 });
+    };
+    let from_first = |&row: &usize| {
+        points.point(row).zip(points.point(first)).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
+    };
+    let size = rows.iter().map(from_first).sum::<f64>() / rows.len() as f64;
+    if size == 0.0 {
+        return Err(Error::Constant {
+            present: rows.len(),
+            value: points.point(first).next().unwrap_or(0.0),
+        });
+    }
+    options.progress.begin("correlation sum", queries.len());
+    let index = StaticIndex::new(points).observed_by(options.progress.clone());
+    let counts = index.count_pairs(
+        Maximum,
+        points,
+        &queries,
+        &sums::radii(size),
+        &Eligibility::theiler(options.theiler),
+    )?;
+    if counts.total == 0 {
+        let (dim, theiler) = (points.dim(), options.theiler);
+        return Err(Error::NoNeighbours { dim, queries: queries.len(), rows: rows.len(), theiler });
+    }
+    let sums = CorrelationSums::new(vec![points.dim()], size, 0.0, vec![counts]);
+    let evidence = region::Evidence { resolution: 0.0, independent: queries.len() as f64, lag: 1 };
+    let correlation_dimension = region::find(&sums, &evidence);
+    Ok(CorrelationAnalysis { correlation_dimension, sums, lag: None, theiler: options.theiler })
+}

@@ -1,0 +1,43 @@
+#![doc = include_str!("../README.md")]
+
+mod autoregression;
+mod correlation;
+mod dimension;
+mod embed;
+mod error;
+mod lag;
+mod limits;
+mod random;
+mod samples;
+mod series;
+
+pub use autoregression::Autoregression;
+pub use correlation::{
+    CloudOptions, CorrelationAnalysis, CorrelationDimension, CorrelationOptions, CorrelationSums,
+    TakensBound, correlation_dimension, point_cloud_dimension, series_takens_bound, takens_bound,
+};
+pub use dimension::{
+    Cao, CaoOptions, FalseNeighbours, FnnOptions, cao_embedding_dimension, false_nearest_neighbours,
+};
+pub use embed::{Embedding, Term, complete_origins, delay_embed, embed, lagged_embed};
+pub use error::Error;
+pub use lag::{
+    Ami, AmiOptions, Lag, LagCriterion, LagOptions, LagRule, TimeScale, autocorrelation,
+    average_mutual_information, optimal_lag, theiler_window, time_scale,
+};
+pub use limits::{MAX_BINS, MAX_DIM, MAX_MATRIX_VALUES};
+pub use nalgebra::DMatrix;
+pub use ntsa_neighbors::{Groups, Observer, Points, Progress};
+pub use random::Sampling;
+pub use samples::Samples;
+pub use series::{Pooling, Series};
+
+/// Shared with the sibling crates. Not a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        limits::{check_count, check_real},
+        random::stream,
+        samples::{mean, unit_for},
+    };
+}

@@ -1,0 +1,162 @@
+use std::borrow::Cow;
+
+use ntsa_neighbors::{Eligibility, Groups};
+
+use crate::{Error, Pooling, Series};
+
+/// Samples that [`Samples::sorted_sample`] looks at.
+const SORTED_SAMPLE: usize = 10_000;
+
+/// A series that has been checked, in the form that the estimators work on: finite, not constant, centred
+/// by group if it asks for that, and in units whose squares neither overflow nor vanish.
+#[derive(Debug, Clone)]
+pub struct Samples<'a> {
+    values: Cow<'a, [f64]>,
+    groups: Groups<'a>,
+    /// What one of these values is in the series' own units: 1, unless those are extreme.
+    pub unit: f64,
+    /// The number of samples that are not missing.
+    pub present: usize,
+    /// The lowest value.
+    pub min: f64,
+    /// The highest value.
+    pub max: f64,
+    /// The mean.
+    pub mean: f64,
+    /// The population standard deviation.
+    pub deviation: f64,
+}
+
+impl<'a> Samples<'a> {
+    /// Checks and summarises a series.
+    pub fn new(series: impl Into<Series<'a>>) -> Result<Self, Error> {
+        let series: Series = series.into();
+        series.check()?;
+        let present = series.values.iter().filter(|value| !value.is_nan()).count();
+        if present < 2 {
+            return Err(Error::TooShort { purpose: "any analysis", len: present, needed: 2 });
+        }
+        let (mut min, mut max) = extent(series.values);
+        if min == max {
+            return Err(Error::Constant { present, value: min });
+        }
+        let unit = unit_for(min.abs().max(max.abs()));
+        let mut values = Cow::Borrowed(series.values);
+        if unit != 1.0 {
+            values.to_mut().iter_mut().for_each(|value| *value /= unit);
+        }
+        if series.is_centred() {
+            for range in series.group_ranges() {
+                let group = &mut values.to_mut()[range];
+                let centre = mean(group);
+                group.iter_mut().for_each(|value| *value -= centre);
+            }
+        }
+        if let Cow::Owned(values) = &values {
+            (min, max) = extent(values);
+        }
+        let mean = mean(&values);
+        let deviation =
+            (sum_present(&values, |value| (value - mean) * (value - mean)) / present as f64).sqrt();
+        if deviation < ntsa_neighbors::MIN_MAGNITUDE {
+            return Err(Error::ConstantGroups { groups: series.group_ranges().count() });
+        }
+        Ok(Self { values, groups: series.groups, unit, present, min, max, mean, deviation })
+    }
+
+    /// The prepared values.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The prepared values as a series, which needs no more centring.
+    pub fn series(&self) -> Series<'_> {
+        Series { values: &self.values, groups: self.groups, pooling: Pooling::Raw }
+    }
+
+    /// The typical step between distinct values: the quantisation step of digitised or rounded data, and
+    /// negligible otherwise.
+    pub fn resolution(&self) -> f64 {
+        // Centring moves each group's values off the lattice that they share.
+        let longest = self.series().group_ranges().max_by_key(|range| range.len()).unwrap_or_default();
+        let sorted = sorted_sample(&self.values[longest]);
+        let mut steps: Vec<f64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        steps.retain(|&step| step > self.coincidence());
+        // Where few values repeat, the steps show the sample's size and no lattice.
+        if steps.is_empty() || 2 * steps.len() > sorted.len() {
+            return 0.0;
+        }
+        let middle = steps.len() / 2;
+        *steps.select_nth_unstable_by(middle, f64::total_cmp).1
+    }
+
+    /// Whether ten quantisation steps exceed the standard deviation, as at 5 bits or fewer. Distinct
+    /// neighbours are a step apart at least, so they can then no longer be seen to part tenfold.
+    pub fn is_coarse(&self) -> bool {
+        10.0 * self.resolution() > self.deviation
+    }
+
+    /// Up to 10,000 values from all over the series, ascending.
+    pub fn sorted_sample(&self) -> Vec<f64> {
+        sorted_sample(&self.values)
+    }
+
+    /// The distance within which two states count as the same.
+    pub fn coincidence(&self) -> f64 {
+        1e-10 * self.deviation
+    }
+
+    /// Neighbours outside the window that do not coincide with the query.
+    pub(crate) fn distinct_outside(&self, theiler: usize) -> Eligibility<'a> {
+        Eligibility {
+            groups: self.groups,
+            min_distance: Some(self.coincidence()),
+            ..Eligibility::theiler(theiler)
+        }
+    }
+}
+
+fn sorted_sample(values: &[f64]) -> Vec<f64> {
+    // Golden-ratio positions, since a fixed stride could lock on to the signal's period.
+    let spread = (0..SORTED_SAMPLE)
+        .map(|i| values[((i as f64 * 0.618_033_988_749_895).fract() * values.len() as f64) as usize]);
+    let mut sample: Vec<f64> = if values.len() <= SORTED_SAMPLE { values.to_vec() } else { spread.collect() };
+    sample.retain(|value| !value.is_nan());
+    sample.sort_unstable_by(f64::total_cmp);
+    sample
+}
+
+/// A power of two to divide values of this magnitude by, so that their squares stay in range; usually 1.
+pub fn unit_for(magnitude: f64) -> f64 {
+    if magnitude == 0.0 || (1e-50..=1e50).contains(&magnitude) {
+        return 1.0;
+    }
+    f64::from_bits(magnitude.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE)
+}
+
+/// The mean of the values that are not missing, exact if they are all equal; NaN if there are none.
+pub fn mean(values: &[f64]) -> f64 {
+    let Some(&origin) = values.iter().find(|value| !value.is_nan()) else { return f64::NAN };
+    origin + sum_present(values, |value| value - origin) / sum_present(values, |_| 1.0)
+}
+
+fn sum_present(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    fold_lanes(values, 0.0, |sum, value| sum + if value.is_nan() { 0.0 } else { term(value) }).iter().sum()
+}
+
+fn extent(values: &[f64]) -> (f64, f64) {
+    let lows = fold_lanes(values, f64::INFINITY, |low, value| if value < low { value } else { low });
+    let highs = fold_lanes(values, f64::NEG_INFINITY, |high, value| if value > high { value } else { high });
+    (lows.into_iter().fold(f64::INFINITY, f64::min), highs.into_iter().fold(f64::NEG_INFINITY, f64::max))
+}
+
+/// Eight interleaved folds, which the compiler can vectorise without changing any rounding.
+fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; 8] {
+    let mut lanes = [start; 8];
+    let (chunks, rest) = values.as_chunks::<8>();
+    for chunk in chunks {
+        lanes = std::array::from_fn(|lane| step(lanes[lane], chunk[lane]));
+    }
+    lanes.iter_mut().zip(rest).for_each(|(lane, &value)| *lane = step(*lane, value));
+    lanes
+}
