@@ -147,7 +147,8 @@ impl System {
         self.model().parameters()
     }
 
-    /// The default time between samples: 1 for a map, and 25 to 40 samples to a cycle otherwise.
+    /// The default time between samples: 1 for a map. Otherwise the first variable peaks every 15 to 55
+    /// samples on average.
     pub fn default_step(self) -> f64 {
         self.model().step().unwrap_or(1.0)
     }
