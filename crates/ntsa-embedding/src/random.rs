@@ -13,7 +13,8 @@ pub enum Sampling {
 }
 
 impl Sampling {
-    pub(crate) fn limit(self, name: &'static str) -> Result<usize, Error> {
+    /// The most items to use, or an error that gives `name` if that is none.
+    pub fn limit(self, name: &'static str) -> Result<usize, Error> {
         match self {
             Self::All => Ok(usize::MAX),
             Self::AtMost(count) => check_count(name, count, 1..=usize::MAX),

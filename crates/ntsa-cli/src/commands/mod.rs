@@ -1,0 +1,85 @@
+//! One module for each family of commands: its options, its call into the libraries, and its summary.
+
+mod analyze;
+mod correlation;
+mod dimension;
+mod embed;
+mod forecast;
+mod generate;
+mod lag;
+mod model;
+mod scan;
+
+use clap::{Args, Subcommand};
+
+use crate::{Result, input::Dataset, session::Session};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Lag, dimension, correlation dimension and forecast skill, with no tuning
+    #[command(after_help = "Example:\n  ntsa analyze laser.csv")]
+    Analyze(analyze::Analyze),
+    /// Delay vectors
+    #[command(after_help = "Example:\n  ntsa embed laser.csv --dim 3 --lag 2 --output states.csv")]
+    Embed(embed::Embed),
+    /// Average mutual information at each lag
+    #[command(after_help = "Example:\n  ntsa ami laser.csv --max-lag 20")]
+    Ami(lag::Ami),
+    /// The lag to reconstruct with
+    #[command(after_help = "Example:\n  ntsa lag laser.csv")]
+    Lag(lag::Lag),
+    /// The embedding dimension, by false nearest neighbours
+    #[command(after_help = "Example:\n  ntsa fnn laser.csv --max-dim 8")]
+    Fnn(dimension::Fnn),
+    /// The embedding dimension, by Cao's method
+    #[command(after_help = "Example:\n  ntsa cao laser.csv --lag 2")]
+    Cao(dimension::Cao),
+    /// The correlation dimension and its scaling region
+    #[command(after_help = "Example:\n  ntsa d2 laser.csv")]
+    D2(correlation::D2),
+    /// An embedding dimension that is certain to be enough
+    #[command(after_help = "Examples:\n  ntsa takens laser.csv\n  ntsa takens --dimension 2.06")]
+    Takens(correlation::Takens),
+    /// Cross-validated forecast skill over dimensions and lags
+    #[command(after_help = "Example:\n  ntsa scan sunspots.csv --dims 1-8 --lags 1-3")]
+    Scan(scan::Scan),
+    /// Forecasts, and how good they are
+    #[command(after_help = "Example:\n  ntsa forecast sunspots.csv --library 1-250 --predict 251-309")]
+    Forecast(forecast::Forecast),
+    /// A series from a known system or noise, as CSV
+    #[command(after_help = "Example:\n  ntsa generate lorenz --samples 5000 --noise 0.01")]
+    Generate(generate::Generate),
+}
+
+impl Command {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        match self {
+            Self::Analyze(command) => command.run(session),
+            Self::Embed(command) => command.run(session),
+            Self::Ami(command) => command.run(session),
+            Self::Lag(command) => command.run(session),
+            Self::Fnn(command) => command.run(session),
+            Self::Cao(command) => command.run(session),
+            Self::D2(command) => command.run(session),
+            Self::Takens(command) => command.run(session),
+            Self::Scan(command) => command.run(session),
+            Self::Forecast(command) => command.run(session),
+            Self::Generate(command) => command.run(session),
+        }
+    }
+}
+
+/// The options of every command that compares delay vectors.
+#[derive(Args)]
+struct Spacing {
+    /// Samples between coordinates [default: chosen from the data]
+    #[arg(long)]
+    lag: Option<usize>,
+    /// Rows this close in time are not neighbours [default: chosen from the data]
+    #[arg(long, value_name = "WINDOW")]
+    theiler: Option<usize>,
+}
+
+fn spacing_facts(data: &Dataset, lag: usize, theiler: usize) -> [(&'static str, String); 2] {
+    [("Lag", data.duration(lag)), ("Theiler window", data.duration(theiler))]
+}

@@ -1,0 +1,162 @@
+//! The options that say how to read a file, and the series that come out of it.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use ntsa_embedding::{Groups, Pooling, Series};
+use ntsa_files::{Column, DateOrder, ReadOptions, Table, TimeColumn};
+
+use crate::{Result, destination::Destination, session::tell, text};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Pool {
+    /// Centre each group on its own mean
+    #[value(alias = "centered")]
+    Centred,
+    /// Use the values as they are
+    Raw,
+}
+
+/// A file, and how to read it.
+#[derive(Args)]
+pub struct Input {
+    /// CSV, TSV, aligned text, .xlsx or .npy; - is standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the file", next_display_order = 500)]
+pub struct Reading {
+    /// The series, by name or position from 1; needed if the file holds several
+    #[arg(long, short)]
+    pub column: Option<String>,
+    /// The time column, or `none` to take rows as they come [default: a leading column of times]
+    #[arg(long, value_name = "COLUMN|none")]
+    time: Option<String>,
+    /// A column that names each row's site, trial or subject
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+    /// How groups are combined
+    #[arg(long, value_enum, default_value = "centred")]
+    pool: Pool,
+    /// A value that stands for a missing sample, such as -999; may be repeated
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    missing: Vec<String>,
+    /// The sheet of a workbook, by name or position
+    #[arg(long)]
+    sheet: Option<String>,
+    /// The character between cells, `tab` or `space` [default: detected]
+    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
+    separator: Option<u8>,
+    /// The decimal mark [default: detected]
+    #[arg(long, value_name = ".|,")]
+    decimal: Option<char>,
+    /// Whether 01/02/2020 has the day or the month first [default: detected]
+    #[arg(long, value_name = "dmy|mdy")]
+    date_order: Option<DateOrder>,
+    /// Whether the first row holds names [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+}
+
+fn separator(text: &str) -> std::result::Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[character] => Ok(character),
+        _ => Err("give one character, `tab` or `space`"),
+    }
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        let time = match self.time.clone() {
+            None => TimeColumn::Auto,
+            Some(name) if name.eq_ignore_ascii_case("none") => TimeColumn::None,
+            Some(name) => TimeColumn::Column(name),
+        };
+        let Self { separator, decimal, date_order, header, .. } = *self;
+        let (group, sheet, missing) = (self.group.clone(), self.sheet.clone(), self.missing.clone());
+        ReadOptions { time, group, sheet, missing, separator, decimal, date_order, header }
+    }
+
+    pub fn load(&self, file: &Path) -> Result<Dataset> {
+        let table = match file == "-" {
+            true => ntsa_files::read_stream(std::io::stdin().lock(), &self.options())?,
+            false => ntsa_files::read_path(file, &self.options())?,
+        };
+        table.notes().iter().for_each(|note| tell("note", note));
+        let pooling = if matches!(self.pool, Pool::Raw) { Pooling::Raw } else { Pooling::Centred };
+        Ok(Dataset { table, pooling, chosen: self.column.clone() })
+    }
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Dataset> {
+        self.reading.load(&self.file)
+    }
+
+    /// Checks an output path against this input.
+    pub fn destination(&self, path: Option<&PathBuf>) -> Result<Option<Destination>> {
+        path.map(|path| Destination::new(path, Some(&self.file))).transpose()
+    }
+}
+
+/// A series with its column's name.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub name: &'a str,
+    pub series: Series<'a>,
+}
+
+pub struct Dataset {
+    pub table: Table,
+    pooling: Pooling,
+    chosen: Option<String>,
+}
+
+impl Dataset {
+    /// The series of `--column`, or the only one.
+    pub fn series(&self) -> Result<Named<'_>> {
+        self.column(self.chosen.as_deref())
+    }
+
+    /// The series that `--column` lists, or the only one.
+    pub fn variables(&self) -> Result<Vec<Named<'_>>> {
+        self.chosen.as_deref().map_or_else(|| Ok(vec![self.series()?]), |list| self.columns(list))
+    }
+
+    /// The columns in a list with commas between them. A name may hold commas itself.
+    pub fn columns(&self, list: &str) -> Result<Vec<Named<'_>>> {
+        match self.column(Some(list)) {
+            Err(_) if list.contains(',') => {
+                list.split(',').map(|name| self.column(Some(name.trim()))).collect()
+            }
+            whole => Ok(vec![whole?]),
+        }
+    }
+
+    pub fn column(&self, name: Option<&str>) -> Result<Named<'_>> {
+        self.named(self.table.column(name)?)
+    }
+
+    pub fn named<'a>(&'a self, Column { name, values }: Column<'a>) -> Result<Named<'a>> {
+        let groups = Groups::starting_at(self.table.group_starts()).map_err(ntsa_embedding::Error::from)?;
+        Ok(Named { name, series: Series { values, groups, pooling: self.pooling } })
+    }
+
+    /// A number of samples, with the time that they take if that is known.
+    pub fn duration(&self, samples: impl TryInto<i64>) -> String {
+        let samples = samples.try_into().unwrap_or(i64::MAX);
+        match self.table.time_step() {
+            Some(step) if step.unit.is_some() || step.size != 1.0 => {
+                let time = samples as f64 * step.size;
+                let plural = if time.abs() == 1.0 { "" } else { "s" };
+                format!("{samples} ({} {}{plural})", text::number(time), step.unit.unwrap_or("time unit"))
+            }
+            _ => samples.to_string(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What every command shares: the common options, progress, and standard output.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use clap::Args;
+use ntsa_embedding::Progress;
+use serde::Serialize;
+
+use crate::{Error, Result, destination::Destination, progress::Bar, rows::Rows};
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options", next_display_order = 900)]
+pub struct Common {
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+    /// Seed for every random choice
+    #[arg(long, global = true, default_value_t = 0)]
+    seed: u64,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub struct Session {
+    pub json: bool,
+    pub seed: u64,
+    bar: Bar,
+}
+
+impl Session {
+    pub fn new(Common { json, seed, threads }: Common) -> Result<Self> {
+        // Working on a pool thread spares each parallel step a hand-over from outside the pool.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).use_current_thread();
+        pool.build_global().map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
+        Ok(Self { json, seed, bar: Bar::new() })
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.bar.progress()
+    }
+
+    /// Prints `value` if JSON was asked for, and otherwise the summary.
+    pub fn print(&self, value: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {
+        self.bar.clear();
+        Destination::Stdout.write(|out| {
+            if self.json {
+                serde_json::to_writer(&mut *out, value)?;
+                writeln!(out)
+            } else {
+                writeln!(out, "{}", summary().trim_end())
+            }
+        })
+    }
+
+    /// As [`print`](Self::print), after writing `rows` as CSV. On standard output they stand alone.
+    pub fn print_rows(
+        &self,
+        (output, rows): (Option<Destination>, &Rows),
+        value: &impl Serialize,
+        summary: impl FnOnce() -> String,
+    ) -> Result<()> {
+        self.bar.clear();
+        match output {
+            Some(Destination::Stdout) if self.json => {
+                Err(Error::Usage("--json and --output - both need standard output".into()))
+            }
+            Some(Destination::Stdout) => Destination::Stdout.write(|out| rows.write_csv(out)),
+            Some(file) => file.write(|out| rows.write_csv(out)).and_then(|()| self.print(value, summary)),
+            None => self.print(value, summary),
+        }
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn tell(kind: &str, message: impl Display) {
+    _ = writeln!(io::stderr(), "{kind}: {message}");
+}

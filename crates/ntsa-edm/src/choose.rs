@@ -1,0 +1,101 @@
+//! The dimension and lag to forecast with, where the caller leaves them out.
+
+use std::ops::Range;
+
+use ntsa_embedding::{LagOptions, Sampling, Series, optimal_lag};
+use ntsa_neighbors::Progress;
+
+use crate::{
+    Data, Error, ScanOptions, Split, Transform,
+    problem::{Problem, only},
+    scan,
+};
+
+const MAX_DIM: usize = 10;
+/// Enough rows to rank the cells, however long the series is.
+const TRAIN_ROWS: Sampling = Sampling::AtMost(10_000);
+const VALIDATION_ROWS: Sampling = Sampling::AtMost(1500);
+
+/// The dimensions and lags that are worth trying on a series.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Grid {
+    /// From 1 to 10, or to the square root of the length if that is less.
+    pub dims: Vec<usize>,
+    /// Lag 1, and a quarter to one and a half times the series' own lag.
+    pub lags: Vec<usize>,
+}
+
+impl Grid {
+    /// The grid around the lag that [`optimal_lag`] finds.
+    pub fn suited_to(series: Series, progress: &Progress) -> Result<Self, Error> {
+        let found =
+            optimal_lag(series, &LagOptions { progress: progress.nested(), ..LagOptions::default() })?;
+        Ok(Self::around(&series, found.lag.unwrap_or(1)))
+    }
+
+    /// The grid around a known lag.
+    pub fn around(series: &Series, lag: usize) -> Self {
+        let present = series.values.iter().filter(|value| !value.is_nan()).count();
+        let mut lags =
+            [0, 1, 2, 3, 4, 6].map(|quarters| lag.saturating_mul(quarters).div_ceil(4).max(1)).to_vec();
+        lags.dedup();
+        Self { dims: (1..=present.isqrt().min(series.longest_group() / 2).clamp(1, MAX_DIM)).collect(), lags }
+    }
+}
+
+/// What is known of the forecast for which a dimension and lag are wanted.
+pub(crate) struct Choice<'a> {
+    pub dim: Option<usize>,
+    pub lag: Option<usize>,
+    pub horizon: isize,
+    pub transform: Transform,
+    /// Disjoint ranges of samples. No other sample is read.
+    pub library: &'a [Range<usize>],
+    pub mask: Option<&'a [bool]>,
+    pub theiler: Option<usize>,
+    pub progress: &'a Progress,
+}
+
+impl Choice<'_> {
+    /// The dimension and lag with the best leave-one-out skill.
+    pub fn best(&self, data: &Data) -> Result<(usize, usize), Error> {
+        if let (Some(dim), Some(lag)) = (self.dim, self.lag) {
+            return Ok((dim, lag));
+        }
+        let all = || data.variables.iter().chain(&data.targets);
+        let values: Vec<Vec<f64>> = all().map(|series| only(series.values, self.library)).collect();
+        let mut variables: Vec<Series> =
+            all().zip(&values).map(|(&series, values)| Series { values, ..series }).collect();
+        let known = Data { targets: variables.split_off(data.variables.len()), variables };
+        let series = known.check(self.horizon)?;
+        let grid = match self.lag {
+            Some(lag) => Grid { lags: vec![lag], ..Grid::around(&series, lag) },
+            None => {
+                let problem = Problem::new(&known, self.horizon, &self.transform, self.library)?;
+                match Grid::suited_to(
+                    Series { values: problem.variables[0].values(), ..series },
+                    self.progress,
+                ) {
+                    // A pure trend or season leaves nothing to find a lag in.
+                    Err(error) if !error.is_cancelled() => Grid::around(&series, 1),
+                    grid => grid?,
+                }
+            }
+        };
+        let options = ScanOptions {
+            dims: self.dim.map_or(grid.dims, |dim| vec![dim]),
+            lags: grid.lags,
+            horizon: self.horizon,
+            split: &Split::LeaveOneOut,
+            theiler: self.theiler,
+            transform: self.transform,
+            mask: self.mask,
+            train_rows: TRAIN_ROWS,
+            validation_rows: VALIDATION_ROWS,
+            progress: self.progress.clone(),
+            ..ScanOptions::default()
+        };
+        let best = crate::select(&scan(known, &options)?.scores)?;
+        Ok((best.dim, best.lag))
+    }
+}

@@ -1,0 +1,144 @@
+//! Forecasts along a series: origins in, rows with their observations and scores out.
+
+mod setup;
+
+use std::ops::Range;
+
+use nalgebra::DMatrix;
+use ntsa_embedding::Term;
+use ntsa_neighbors::Progress;
+use setup::Setup;
+
+use crate::{Data, Error, Simplex, Skill, Transform};
+
+/// Settings of [`forecast`].
+#[derive(Debug, Clone)]
+pub struct ForecastOptions {
+    /// Coordinates of each variable in a state; by default chosen by skill within the library.
+    pub dim: Option<usize>,
+    /// The lag between them; by default chosen with `dim`.
+    pub lag: Option<usize>,
+    /// Any list of (variable, lag), in place of `dim` and `lag`.
+    pub terms: Option<Vec<Term>>,
+    /// How far ahead the target lies; 1 by default. It may be zero or negative.
+    pub horizon: isize,
+    /// The samples to learn from; all by default. A library state and its target lie inside one range.
+    pub library: Option<Vec<Range<usize>>>,
+    /// The origins to forecast from; all by default. Their states may reach back before a range.
+    pub predict: Option<Vec<Range<usize>>>,
+    /// Which origins may be library rows; all by default.
+    pub mask: Option<Vec<bool>>,
+    /// The Theiler window. By default 0 if no query is a library row; otherwise the automatic one, and at
+    /// least `(dim - 1) * lag + |horizon|`.
+    pub theiler: Option<usize>,
+    /// What to take out of the series first.
+    pub transform: Transform,
+    /// Progress and cancellation.
+    pub progress: Progress,
+}
+
+impl Default for ForecastOptions {
+    fn default() -> Self {
+        Self {
+            dim: None,
+            lag: None,
+            terms: None,
+            horizon: 1,
+            library: None,
+            predict: None,
+            mask: None,
+            theiler: None,
+            transform: Transform::default(),
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// The result of [`forecast`]. Matrices have a row for each origin and a column for each target.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Forecast {
+    /// The origins whose state is complete and whose target row, `horizon` later, exists.
+    pub origins: Vec<usize>,
+    /// The targets' values; NaN where missing.
+    pub observed: DMatrix<f64>,
+    /// The forecasts; NaN where a query had too few eligible rows.
+    pub predicted: DMatrix<f64>,
+    /// The weighted variance of the neighbours' targets.
+    pub variance: Option<DMatrix<f64>>,
+    /// The scores. Centred groups are scored without their means.
+    pub skill: Skill,
+    /// The scores, on the same rows, of the forecast that nothing changes. It needs a positive horizon.
+    pub persistence: Option<Skill>,
+    /// What was given or chosen.
+    pub settings: Settings,
+    /// The queries that had too few eligible rows.
+    pub left_out: usize,
+}
+
+/// The settings that a forecast was made with.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Settings {
+    /// Coordinates of each variable, or in all if terms were given.
+    pub dim: usize,
+    /// The lag; none if terms were given.
+    pub lag: Option<usize>,
+    /// The coordinates of a state.
+    pub terms: Vec<Term>,
+    /// The horizon.
+    pub horizon: isize,
+    /// The Theiler window.
+    pub theiler: usize,
+    /// The complete states with a target in the library.
+    pub library_rows: usize,
+}
+
+/// Forecasts a series from its own past, or one series from others.
+///
+/// With no ranges given, each origin is forecast from all rows outside its Theiler window. Whatever is chosen
+/// or fitted uses library samples only, so a forecast from after the library never reads its own future.
+///
+/// ```
+/// use ntsa_edm::{ForecastOptions, forecast};
+///
+/// let henon = ntsa_systems::System::Henon.series(2000)?;
+/// let (library, predict) = (Some(vec![0..1500]), Some(vec![1500..2000]));
+/// let result = forecast(&henon, &ForecastOptions { library, predict, ..ForecastOptions::default() })?;
+/// assert_eq!((result.settings.dim, result.settings.lag), (2, Some(1)));
+/// assert!(result.skill.rho > 0.999);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn forecast<'a>(data: impl Into<Data<'a>>, options: &ForecastOptions) -> Result<Forecast, Error> {
+    run(&data.into(), options)
+}
+
+fn run(data: &Data, options: &ForecastOptions) -> Result<Forecast, Error> {
+    let setup = Setup::new(data, options)?;
+    let problem = &setup.problem;
+    let states = problem.states(&setup.terms)?;
+    let (library, origins) = (setup.library(&states)?, setup.origins(&states)?);
+    let theiler = setup.theiler(&library, &origins);
+    let queries = setup.queries(&states, &origins, theiler);
+    options.progress.begin("forecasts", origins.len());
+    let mut projection = Simplex.project(&library, &problem.goals, &queries)?;
+    for (mut variance, target) in projection.variance.column_iter_mut().zip(&problem.targets) {
+        variance *= target.scale() * target.scale();
+    }
+    let left_out = projection.predicted.column(0).iter().filter(|value| value.is_nan()).count();
+    if left_out == origins.len() {
+        return Err(queries.starved(&library));
+    }
+    let (predicted, observed) = (problem.restore(&origins, projection.predicted), problem.observed(&origins));
+    let (skill, persistence) = problem.skills(&origins, &predicted, &observed)?;
+    let settings = setup.settings(&library, theiler);
+    Ok(Forecast {
+        origins,
+        observed,
+        predicted,
+        variance: Some(projection.variance),
+        skill,
+        persistence,
+        settings,
+        left_out,
+    })
+}

@@ -1,0 +1,150 @@
+//! Series turned into states and targets for a predictor, and its answers turned back.
+
+use std::ops::Range;
+
+use nalgebra::DMatrix;
+use ntsa_embedding::{MAX_MATRIX_VALUES, Samples, Series, Term, internal::unit_for};
+use ntsa_neighbors::Points;
+
+use crate::{
+    Data, Error, Skill, Transform, data::origins_within, error::check_size, task::columns_mut,
+    transform::Adjusted,
+};
+
+pub(crate) struct Problem<'a> {
+    pub variables: Vec<Adjusted<'a>>,
+    pub targets: Vec<Adjusted<'a>>,
+    /// For each origin and target, what a predictor learns; NaN where that is missing or does not exist.
+    pub goals: DMatrix<f64>,
+    pub horizon: isize,
+}
+
+impl<'a> Problem<'a> {
+    /// `data` must have been checked. Whatever is fitted is fitted on the disjoint ranges `library`.
+    pub fn new(
+        data: &Data<'a>,
+        horizon: isize,
+        transform: &Transform,
+        library: &[Range<usize>],
+    ) -> Result<Self, Error> {
+        let series = data.variables[0];
+        transform.check(&series)?;
+        check_size("samples × targets", &[series.len(), data.targets.len()], MAX_MATRIX_VALUES)?;
+        let size = |series: &Series| series.values.iter().fold(0.0, |most, value| value.abs().max(most));
+        let largest = data.variables.iter().map(size).fold(0.0, f64::max);
+        let adjust = |series: &Series<'a>, shares_unit: bool| {
+            Adjusted::new(
+                *series,
+                unit_for(if shares_unit { largest } else { size(series) }),
+                transform,
+                library,
+            )
+        };
+        let variables = data.variables.iter().map(|series| adjust(series, !transform.standardise)).collect();
+        let targets = data.targets.iter().map(|series| adjust(series, false)).collect();
+        let goals = DMatrix::zeros(series.len(), data.targets.len());
+        Ok(Self { variables, targets, goals, horizon }.at_horizon(horizon))
+    }
+
+    #[must_use]
+    pub fn at_horizon(mut self, horizon: isize) -> Self {
+        self.horizon = horizon;
+        self.goals.fill(f64::NAN);
+        for (target, goals) in self.targets.iter().zip(columns_mut(&mut self.goals)) {
+            for origins in target.raw.group_ranges().map(|group| origins_within(group, 0, horizon)) {
+                origins.for_each(|origin| {
+                    goals[origin] = target.goal(origin, origin.wrapping_add_signed(horizon))
+                });
+            }
+        }
+        self
+    }
+
+    /// The series that stands for the length and the groups.
+    pub fn series(&self) -> Series<'a> {
+        self.variables[0].raw
+    }
+
+    /// Row `t` is the state at origin `t`. It may cross a group boundary, which callers must avoid.
+    pub fn states(&self, terms: &[Term]) -> Result<Points<'_>, Error> {
+        let columns: Vec<_> =
+            terms.iter().map(|term| (self.variables[term.variable].values(), term.lag)).collect();
+        Ok(Points::lagged(&columns)?)
+    }
+
+    /// Forecasts of the goals at `origins`, in the targets' own terms.
+    pub fn restore(&self, origins: &[usize], goals: DMatrix<f64>) -> DMatrix<f64> {
+        self.map(origins, goals, |target, origin, goal| target.restore(origin, self.target_row(origin), goal))
+    }
+
+    pub fn observed(&self, origins: &[usize]) -> DMatrix<f64> {
+        self.map(origins, self.blank(origins), |target, origin, _| target.raw.values[self.target_row(origin)])
+    }
+
+    /// The forecast that nothing changes.
+    pub fn persistence(&self, origins: &[usize]) -> DMatrix<f64> {
+        self.map(origins, self.blank(origins), |target, origin, _| target.raw.values[origin])
+    }
+
+    /// `values` as scores see them: without the differences in level between groups.
+    pub fn centred(&self, origins: &[usize], values: DMatrix<f64>) -> DMatrix<f64> {
+        self.map(origins, values, |target, origin, value| value - target.centre(origin))
+    }
+
+    /// The skill of `predicted`, and that of persistence on the same rows.
+    pub fn skills(
+        &self,
+        origins: &[usize],
+        predicted: &DMatrix<f64>,
+        observed: &DMatrix<f64>,
+    ) -> Result<(Skill, Option<Skill>), Error> {
+        let observed = self.centred(origins, observed.clone());
+        let skill = |forecasts: DMatrix<f64>| Skill::new(&self.centred(origins, forecasts), &observed);
+        let unchanged = || {
+            self.persistence(origins).zip_map(predicted, |same, own| if own.is_nan() { own } else { same })
+        };
+        Ok((skill(predicted.clone())?, (self.horizon > 0).then(|| skill(unchanged())).transpose()?))
+    }
+
+    pub fn target_row(&self, origin: usize) -> usize {
+        origin.wrapping_add_signed(self.horizon)
+    }
+
+    /// The automatic Theiler window of the adjusted variables, judged on the samples in `library` alone.
+    pub fn theiler(&self, library: &[Range<usize>]) -> usize {
+        let of_variable = |variable: &Adjusted| {
+            let values = only(variable.values(), library);
+            Samples::new(Series { values: &values, ..variable.raw })
+                .map_or(0, |samples| samples.time_scale().theiler)
+        };
+        self.variables.iter().map(of_variable).max().unwrap_or(0)
+    }
+
+    fn blank(&self, origins: &[usize]) -> DMatrix<f64> {
+        DMatrix::zeros(origins.len(), self.targets.len())
+    }
+
+    fn map(
+        &self,
+        origins: &[usize],
+        mut values: DMatrix<f64>,
+        f: impl Fn(&Adjusted, usize, f64) -> f64,
+    ) -> DMatrix<f64> {
+        for (target, values) in self.targets.iter().zip(columns_mut(&mut values)) {
+            values.iter_mut().zip(origins).for_each(|(value, &origin)| *value = f(target, origin, *value));
+        }
+        values
+    }
+}
+
+/// `values`, with all outside `ranges` missing.
+pub(crate) fn only(values: &[f64], ranges: &[Range<usize>]) -> Vec<f64> {
+    let mut kept = vec![f64::NAN; values.len()];
+    ranges.iter().for_each(|range| kept[range.clone()].copy_from_slice(&values[range.clone()]));
+    kept
+}
+
+/// The least window with which no library row shares a sample with the query's state or target.
+pub(crate) fn overlap(span: usize, horizon: isize) -> usize {
+    span + horizon.unsigned_abs()
+}

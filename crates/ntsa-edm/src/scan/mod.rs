@@ -1,0 +1,170 @@
+//! Cross-validation over a grid of dimensions and lags.
+
+mod evaluate;
+mod layout;
+mod select;
+
+use ntsa_embedding::{Sampling, Term};
+use ntsa_neighbors::Progress;
+use rayon::prelude::*;
+pub(crate) use select::summarise;
+pub use select::{Cell, Scores, select};
+
+use crate::{
+    Data, Error, Fold, Metric, Predictor, Score, Simplex, Split, Splitter, Transform, Windows,
+    error::check_size,
+};
+use evaluate::Evaluator;
+use layout::{Layouts, count};
+
+/// The most cells in a grid.
+pub const MAX_CELLS: usize = 100_000;
+/// The most scores, which is cells × folds, in a scan.
+pub const MAX_SCORES: usize = 10_000_000;
+/// Folds with more rows than this take turns, so that only one index is in memory.
+const SIDE_BY_SIDE: usize = 150_000;
+
+/// Settings of [`scan`].
+#[derive(Clone)]
+pub struct ScanOptions<'a> {
+    /// The dimensions to try, for each variable; 1 to 10 by default.
+    pub dims: Vec<usize>,
+    /// The lags to try; 1 to 10 by default.
+    pub lags: Vec<usize>,
+    /// How far ahead the target lies; 1 by default.
+    pub horizon: isize,
+    /// The folds; sliding by default. [`Split::suited_to`] is the better choice for short series.
+    pub split: &'a dyn Splitter,
+    /// [`Simplex`] by default.
+    pub predictor: &'a dyn Predictor,
+    /// [`Score::Rho`] by default.
+    pub metric: &'a dyn Metric,
+    /// The Theiler window. By default none, unless a fold validates on its training rows: then the automatic
+    /// one, and at least `(dim - 1) * lag + |horizon|`.
+    pub theiler: Option<usize>,
+    /// What to take out of the series, fitted on each fold's training rows.
+    pub transform: Transform,
+    /// Which origins may be library rows; all by default.
+    pub mask: Option<&'a [bool]>,
+    /// Training rows to use in each fold; all by default.
+    pub train_rows: Sampling,
+    /// Validation rows to use in each fold; all by default.
+    pub validation_rows: Sampling,
+    /// Progress and cancellation.
+    pub progress: Progress,
+}
+
+impl Default for ScanOptions<'_> {
+    fn default() -> Self {
+        Self {
+            dims: (1..=10).collect(),
+            lags: (1..=10).collect(),
+            horizon: 1,
+            split: &Split::Sliding(Windows { train: None, validation: None, stride: None, gap: None }),
+            predictor: &Simplex,
+            metric: &Score::Rho,
+            theiler: None,
+            transform: Transform::default(),
+            mask: None,
+            train_rows: Sampling::All,
+            validation_rows: Sampling::All,
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// The result of [`scan`].
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Scan {
+    /// Every score.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub scores: Scores,
+    /// What [`select`] makes of them; none if no cell could be scored.
+    pub best: Option<Cell>,
+    /// The mean score, on the best cell's folds, of the forecast that nothing changes. It needs a positive
+    /// horizon.
+    pub persistence: Option<f64>,
+    /// The Theiler window of the best cell.
+    pub theiler: usize,
+    /// The horizon.
+    pub horizon: isize,
+}
+
+/// Scores forecasts at every dimension and lag, on rows that the library did not hold.
+///
+/// The lags of one dimension share their rows, so their scores compare. Folds are laid within each group,
+/// and scored together. The best score is optimistic, since it was selected.
+///
+/// ```
+/// use ntsa_edm::{ScanOptions, scan, select};
+///
+/// let henon = ntsa_systems::System::Henon.series(2000)?;
+/// let best = select(&scan(&henon, &ScanOptions::default())?.scores)?;
+/// assert_eq!((best.dim, best.lag), (2, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn scan<'a>(data: impl Into<Data<'a>>, options: &ScanOptions) -> Result<Scan, Error> {
+    run(&data.into(), options)
+}
+
+fn run(data: &Data, options: &ScanOptions) -> Result<Scan, Error> {
+    let ScanOptions { dims, lags, horizon, .. } = options;
+    if check_size("dimensions × lags", &[dims.len(), lags.len()], MAX_CELLS)? == 0 {
+        return Err(Error::Empty { what: "the lists of dimensions and lags" });
+    }
+    let variables = data.variables.len();
+    let mut layouts = Layouts::new(data.check(*horizon)?, *horizon, options.split);
+    dims.iter().try_for_each(|&dim| Term::delays(variables, dim, 1).map(drop))?;
+    lags.iter().try_for_each(|&lag| Term::delays(1, 1, lag).map(drop))?;
+    let grid = dims.iter().map(|&dim| layouts.for_dim(dim, lags)).collect::<Result<Vec<_>, _>>()?;
+    let most_folds = grid.iter().flatten().map(|folds| folds.len()).max().unwrap_or(0);
+    check_size("dimensions × lags × folds", &[dims.len(), lags.len(), most_folds], MAX_SCORES)?;
+    let folds_of = |row: usize, column: usize| {
+        grid[row][column].iter().filter(move |fold| count(&fold.train) > variables * dims[row])
+    };
+
+    // At dimension 1 the lag makes no difference, so the first stands for all.
+    let distinct =
+        |row: usize| (0..if dims[row] == 1 { 1 } else { lags.len() }).map(move |column| (row, column));
+    let jobs: Vec<(usize, usize, &Fold)> = (0..dims.len())
+        .flat_map(distinct)
+        .flat_map(|(row, column)| folds_of(row, column).map(move |fold| (row, column, fold)))
+        .collect();
+    let evaluator = Evaluator::new(data, options, jobs.iter().map(|job| job.2))?;
+    let is_large = jobs.iter().any(|job| count(&job.2.train).min(evaluator.train_rows) > SIDE_BY_SIDE);
+    options.progress.begin("cross-validation", jobs.len());
+    let score = |&(row, column, fold): &(usize, usize, &Fold)| {
+        let score = evaluator.score(dims[row], lags[column], fold)?;
+        options.progress.advance(1)?;
+        Ok(score)
+    };
+    let results: Result<Vec<f64>, Error> = match is_large {
+        true => jobs.iter().map(score).collect(),
+        false => jobs.par_iter().with_max_len(1).map(score).collect(),
+    };
+
+    let mut scores = vec![vec![Vec::new(); lags.len()]; dims.len()];
+    jobs.iter().zip(results?).for_each(|(&(row, column, _), score)| scores[row][column].push(score));
+    let width = scores.iter().flatten().map(Vec::len).max().unwrap_or(0);
+    for (row, &dim) in scores.iter_mut().zip(dims) {
+        if dim == 1 {
+            *row = vec![row[0].clone(); lags.len()];
+        }
+        row.iter_mut().for_each(|folds| folds.resize(width, f64::NAN));
+    }
+    let higher_is_better = options.metric.higher_is_better();
+    let scores = Scores { dims: dims.clone(), lags: lags.clone(), scores, higher_is_better };
+    let Ok(best) = select(&scores) else {
+        return evaluator
+            .into_obstacle()
+            .map_or(Ok(Scan { scores, best: None, persistence: None, theiler: 0, horizon: *horizon }), Err);
+    };
+    let place = |list: &[usize], value| list.iter().position(|&other| other == value).unwrap_or(0);
+    let folds = folds_of(place(dims, best.dim), place(lags, best.lag));
+    let theiler = folds.clone().map(|fold| evaluator.theiler(best.dim, best.lag, fold)).max().unwrap_or(0);
+    let unchanged =
+        folds.filter(|_| *horizon > 0).map(|fold| evaluator.persistence(best.dim, best.lag, fold));
+    let persistence = summarise(&unchanged.collect::<Result<Vec<_>, _>>()?).map(|(mean, ..)| mean);
+    Ok(Scan { scores, best: Some(best), persistence, theiler, horizon: *horizon })
+}

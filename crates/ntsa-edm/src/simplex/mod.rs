@@ -1,0 +1,112 @@
+//! Simplex projection: the weighted mean of what the nearest states did.
+
+mod ties;
+mod weights;
+
+use nalgebra::DMatrix;
+use ntsa_neighbors::Points;
+pub(crate) use weights::Weights;
+
+use crate::{
+    Error, Library, Predictor, Queries,
+    error::check_shape,
+    task::{check_task, columns, columns_mut},
+};
+
+/// Simplex projection as a [`Predictor`]. See [`simplex_projection`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Simplex;
+
+/// Forecasts with a row for each query and a column for each target. A query that was left out is NaN.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Projection {
+    /// The weighted mean of the neighbours' targets.
+    pub predicted: DMatrix<f64>,
+    /// Their weighted variance.
+    pub variance: DMatrix<f64>,
+}
+
+impl Simplex {
+    /// As [`Predictor::predict`], with the spread of each forecast.
+    pub fn project(
+        self,
+        library: &Library,
+        targets: &DMatrix<f64>,
+        queries: &Queries,
+    ) -> Result<Projection, Error> {
+        check_task(library, targets, queries)?;
+        let weights = Weights::new(library, queries)?;
+        let predicted = means(&weights, targets);
+        let mut variance = predicted.clone();
+        columns(targets)
+            .zip(columns_mut(&mut variance))
+            .for_each(|(target, out)| weights.spread(target, out));
+        Ok(Projection { predicted, variance })
+    }
+}
+
+impl Predictor for Simplex {
+    fn predict(
+        &self,
+        library: &Library,
+        targets: &DMatrix<f64>,
+        queries: &Queries,
+    ) -> Result<DMatrix<f64>, Error> {
+        check_task(library, targets, queries)?;
+        Ok(means(&Weights::new(library, queries)?, targets))
+    }
+}
+
+fn means(weights: &Weights, targets: &DMatrix<f64>) -> DMatrix<f64> {
+    let mut predicted = DMatrix::zeros(weights.len(), targets.ncols());
+    for (target, out) in columns(targets).zip(columns_mut(&mut predicted)) {
+        weights.project::<1>(target.as_chunks().0, out.as_chunks_mut().0);
+    }
+    predicted
+}
+
+/// Forecasts each query from the `dim + 1` nearest library states (Sugihara and May 1990). All matrices
+/// have one state to a row, and `mask` says which library rows may serve.
+///
+/// A neighbour at distance `r` weighs `exp(-r / r₁)`, where `r₁` is the nearest distance. If that is zero,
+/// all exact matches share the weight equally, however many there are. A forecast never leaves the range of
+/// the library's targets, so it cannot follow a trend.
+///
+/// ```
+/// use ntsa_edm::{DMatrix, simplex_projection};
+///
+/// let library = DMatrix::from_vec(3, 1, vec![0.0, 2.0, 9.0]);
+/// let targets = DMatrix::from_vec(3, 1, vec![10.0, 20.0, 90.0]);
+/// let queries = DMatrix::from_vec(2, 1, vec![1.0, 9.0]);
+/// let forecast = simplex_projection(&library, &targets, &queries, None)?;
+/// assert_eq!(forecast.predicted.as_slice(), [15.0, 90.0]);
+/// assert_eq!(forecast.variance.as_slice(), [25.0, 0.0]);
+/// # Ok::<(), ntsa_edm::Error>(())
+/// ```
+pub fn simplex_projection(
+    library: &DMatrix<f64>,
+    targets: &DMatrix<f64>,
+    queries: &DMatrix<f64>,
+    mask: Option<&[bool]>,
+) -> Result<Projection, Error> {
+    let states = Points::from_columns(library.as_slice(), library.ncols())?;
+    let query_states = Points::from_columns(queries.as_slice(), queries.ncols())?;
+    let rows: Vec<usize> = query_states.rows().collect();
+    Simplex.project(&Library::masked(&states, targets, mask)?, targets, &Queries::new(&query_states, &rows))
+}
+
+impl<'a> Library<'a> {
+    /// Every row that `mask` allows and that has its state and targets. Too few for a forecast is an error.
+    pub fn masked(
+        states: &'a Points<'a>,
+        targets: &DMatrix<f64>,
+        mask: Option<&[bool]>,
+    ) -> Result<Self, Error> {
+        let len = states.rows().end;
+        check_shape("the number of target rows", len, targets.nrows())?;
+        check_shape("the mask's length", len, mask.map_or(len, <[bool]>::len))?;
+        let rows = states.rows().filter(|&row| mask.is_none_or(|mask| mask[row]));
+        let library = Self::with_targets(states, rows, targets);
+        library.check_size().map(|()| library)
+    }
+}
