@@ -69,9 +69,7 @@ pub enum Error {
     )]
     AmbiguousNumber { line: u64, column: String, text: String },
     /// A column of numbers holds text.
-    #[error(
-        "line {line}, column `{column}`: `{text}` is not a number; if it marks a missing sample, name it with --missing"
-    )]
+    #[error("line {line}, column `{column}`: `{text}` is not a number; {}", number_advice(text))]
     NotANumber { line: u64, column: String, text: String },
     /// A column of numbers holds an infinity.
     #[error(
@@ -144,6 +142,14 @@ const AS_THEY_COME: &str = "pass --time none to take the rows as they come";
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::Io { kind: error.kind(), message: error.to_string() }
+    }
+}
+
+fn number_advice(text: &str) -> &'static str {
+    if crate::cell::number::is_number(text.as_bytes()) {
+        "its decimal mark is not the expected one, which --decimal sets"
+    } else {
+        "if it marks a missing sample, name it with --missing"
     }
 }
 

@@ -1,0 +1,158 @@
+//! Dates and times of day in their usual spellings.
+
+use jiff::civil::Date;
+
+use crate::DateOrder;
+use crate::time::calendar::midnight;
+
+/// A date, a time of day, or both.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stamp {
+    /// The date if the day comes first, and if the month does. They are equal where the spelling leaves no doubt.
+    dates: [Option<Date>; 2],
+    /// Seconds since midnight.
+    clock: f64,
+    /// Seconds ahead of UTC, if stated.
+    pub offset: Option<i32>,
+}
+
+impl Stamp {
+    pub fn has_date(&self) -> bool {
+        self.dates != [None, None]
+    }
+
+    /// Seconds since 1970 on the local clock, or since midnight if there is no date.
+    pub fn seconds(&self, order: DateOrder) -> Option<f64> {
+        if !self.has_date() {
+            return Some(self.clock);
+        }
+        self.dates[usize::from(order == DateOrder::MonthFirst)].map(|date| midnight(date) + self.clock)
+    }
+}
+
+pub(crate) fn parse(cell: &[u8]) -> Option<Stamp> {
+    if cell.len() > 64 {
+        return None;
+    }
+    let text = str::from_utf8(cell).ok()?;
+    let Some(colon) = text.find(':') else {
+        return Some(Stamp { dates: parse_date(text)?, clock: 0.0, offset: None });
+    };
+    let date = text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let (clock, offset) = parse_clock(&text[date.len()..])?;
+    let dates = match date.trim_end_matches([' ', 'T', ',', '_']) {
+        "" if date.is_empty() => [None, None],
+        date => parse_date(date)?,
+    };
+    Some(Stamp { dates, clock, offset })
+}
+
+/// One field of a date.
+#[derive(Clone, Copy)]
+enum Field {
+    /// One or two digits.
+    Short(i8),
+    Year(i16),
+    MonthName(i8),
+}
+
+fn parse_date(text: &str) -> Option<[Option<Date>; 2]> {
+    use Field::{MonthName, Short, Year};
+    if let Some(date) = parse_period(text) {
+        return Some([Some(date); 2]);
+    }
+    let (mut fields, mut count) = ([Short(0); 3], 0);
+    for word in text.split(['-', '/', '.', ' ', ',']).filter(|word| !word.is_empty()) {
+        *fields.get_mut(count)? = parse_field(word)?;
+        count += 1;
+    }
+    let date = |year, month, day| Date::new(year, month, day).ok();
+    // The POSIX rule for two-digit years.
+    let full = |year: i8| i16::from(year) + if year < 69 { 2000 } else { 1900 };
+    let either_order = |year, first, second| {
+        // Nobody writes the month first with dots.
+        let month_first =
+            if text.contains('.') { date(year, second, first) } else { date(year, first, second) };
+        Some([date(year, second, first), month_first]).filter(|dates| *dates != [None, None])
+    };
+    let certain = match fields[..count] {
+        // Anything else, such as `2001 5` or `2001.5`, is more likely a number or two.
+        [Year(_) | Short(_), Short(_) | Year(_)] | [Year(_) | Short(_), Short(_), Short(_) | Year(_)]
+            if text.contains([' ', ',']) || (count == 2 && text.contains('.')) =>
+        {
+            return None;
+        }
+        [Year(year), Short(month) | MonthName(month), Short(day)]
+        | [Short(day), MonthName(month), Year(year)]
+        | [MonthName(month), Short(day), Year(year)] => date(year, month, day),
+        [Short(day), MonthName(month), Short(year)] | [MonthName(month), Short(day), Short(year)] => {
+            date(full(year), month, day)
+        }
+        [Year(year), Short(month) | MonthName(month)] | [Short(month) | MonthName(month), Year(year)] => {
+            date(year, month, 1)
+        }
+        [MonthName(month), Short(year)] if text.contains('-') => date(full(year), month, 1),
+        [Short(first), Short(second), Year(year)] => return either_order(year, first, second),
+        [Short(first), Short(second), Short(year)] => return either_order(full(year), first, second),
+        _ => None,
+    };
+    certain.map(|date| [Some(date); 2])
+}
+
+fn parse_field(word: &str) -> Option<Field> {
+    #[rustfmt::skip]
+    const MONTHS: [&str; 12] = [
+        "january", "february", "march", "april", "may", "june",
+        "july", "august", "september", "october", "november", "december",
+    ];
+    match word.len() {
+        1 | 2 => digits(word).map(Field::Short),
+        4 if word.as_bytes()[0].is_ascii_digit() => digits(word).map(Field::Year),
+        length => (1..)
+            .zip(MONTHS)
+            .find(|(_, name)| name.get(..length).is_some_and(|start| start.eq_ignore_ascii_case(word)))
+            .map(|(month, _)| Field::MonthName(month)),
+    }
+}
+
+/// The first day of `2024Q1`, `2024-M01` or `2024-W05`.
+fn parse_period(text: &str) -> Option<Date> {
+    let (year, rest) = text.split_at_checked(4)?;
+    let (letter, number) = rest.trim_start_matches(['-', ' ']).split_at_checked(1)?;
+    let (year, number) = (digits(year)?, digits::<i8>(number)?);
+    match letter {
+        "Q" if (1..=4).contains(&number) => Date::new(year, 3 * number - 2, 1).ok(),
+        "M" => Date::new(year, number, 1).ok(),
+        "W" => Date::strptime("%G %V %u", format!("{year} {number} 1")).ok(),
+        _ => None,
+    }
+}
+
+/// Reads `13:05`, `1:05:30.25 PM` or `13:05:30+01:00` as seconds since midnight and an offset.
+fn parse_clock(text: &str) -> Option<(f64, Option<i32>)> {
+    let end = text.find(|letter| !matches!(letter, '0'..='9' | ':' | '.')).unwrap_or(text.len());
+    let mut fields = text[..end].splitn(3, ':');
+    let (mut hour, minute) = (digits::<u16>(fields.next()?)?, digits::<u8>(fields.next()?)?);
+    let second: f64 = fields.next().map_or(Some(0.0), |field| field.parse().ok())?;
+    let mut offset = None;
+    match text[end..].trim_start() {
+        "" => {}
+        "AM" | "am" if hour <= 12 => hour %= 12,
+        "PM" | "pm" if hour <= 12 => hour = hour % 12 + 12,
+        "Z" | "UTC" | "GMT" => offset = Some(0),
+        zone => offset = Some(parse_offset(zone)?),
+    }
+    (minute < 60 && second < 61.0)
+        .then(|| (f64::from(hour) * 3600.0 + f64::from(minute) * 60.0 + second, offset))
+}
+
+fn parse_offset(zone: &str) -> Option<i32> {
+    let (hours, minutes) = zone.strip_prefix(['+', '-'])?.split_at_checked(2)?;
+    let minutes = if minutes.is_empty() { 0 } else { digits::<u8>(minutes.trim_start_matches(':'))? };
+    let seconds = digits::<i32>(hours)? * 3600 + i32::from(minutes) * 60;
+    Some(if zone.starts_with('-') { -seconds } else { seconds })
+}
+
+fn digits<T: std::str::FromStr>(word: &str) -> Option<T> {
+    word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?
+}

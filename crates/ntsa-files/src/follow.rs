@@ -1,0 +1,168 @@
+//! One series from text that is still being written.
+
+use std::io::{self, BufRead, Read};
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::cell::{Kind, Missing, number};
+use crate::layout::{HEAD_ROWS, Layout};
+use crate::record::Record;
+use crate::roles::{is_index_name, is_time_name};
+use crate::table::find_column;
+use crate::text::lines::Lines;
+use crate::text::split::Splitter;
+use crate::{Error, MAX_LINE_BYTES, ReadOptions, TimeColumn, text};
+
+/// Yields each sample of one column as soon as its line has arrived, in constant memory. NaN is a missing sample.
+///
+/// Cells are read as in [`read_stream`](crate::read_stream), but nothing below the current line is known. So the
+/// layout is judged from the header and the first row; times are not checked or filled in; groups are ignored;
+/// and every blank line after the first sample of a single column is a missing sample. With `column` left out, the
+/// stream must have one column of numbers beside any that its header calls time.
+///
+/// After an error in a row the samples go on with the next row. Any other error ends them.
+///
+/// ```
+/// let input = "level\n1.5\nNA\n2.5\n".as_bytes();
+/// let samples: Vec<f64> = ntsa_files::follow(input, None, &Default::default()).collect::<Result<_, _>>()?;
+/// assert!(samples[0] == 1.5 && samples[1].is_nan() && samples[2] == 2.5);
+/// # Ok::<(), ntsa_files::Error>(())
+/// ```
+pub fn follow<R: BufRead>(
+    reader: R,
+    column: Option<&str>,
+    options: &ReadOptions,
+) -> impl Iterator<Item = Result<f64, Error>> + use<R> {
+    let (column, options) = (column.map(String::from), options.clone());
+    std::iter::once_with(move || Follower::start(reader, column.as_deref(), &options)).flat_map(|started| {
+        let (mut follower, mut error) = match started {
+            Ok(follower) => (follower, None),
+            Err(error) => (None, Some(error)),
+        };
+        std::iter::from_fn(move || match follower.as_mut().map(Follower::next_row) {
+            Some(Ok(true)) => follower.as_mut().map(Follower::sample),
+            ending => {
+                follower = None;
+                ending.and_then(Result::err).or(error.take()).map(Err)
+            }
+        })
+    })
+}
+
+/// The decoder waits for three bytes, which would hold back a first line of `1`. ASCII does not need it.
+enum Input<R> {
+    Plain(R),
+    Decoded(Box<DecodeReaderBytes<R, Vec<u8>>>),
+}
+
+impl<R: Read> Read for Input<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(reader) => reader.read(buffer),
+            Self::Decoded(reader) => reader.read(buffer),
+        }
+    }
+}
+
+struct Follower<R> {
+    lines: Lines<Input<R>>,
+    splitter: Splitter,
+    record: Record,
+    layout: Layout,
+    missing: Missing,
+    column: usize,
+    name: String,
+}
+
+impl<R: BufRead> Follower<R> {
+    /// Reads up to the first row of data. `None` if the stream ends before one.
+    fn start(mut reader: R, wanted: Option<&str>, options: &ReadOptions) -> Result<Option<Self>, Error> {
+        options.check()?;
+        let missing = Missing::new(options);
+        let is_ascii = reader.fill_buf()?.first().is_none_or(u8::is_ascii);
+        let mut lines = Lines::new(if is_ascii {
+            Input::Plain(reader)
+        } else {
+            Input::Decoded(Box::new(text::decode(reader)))
+        });
+        let (separator, layout) = loop {
+            let is_last = lines.next()?.is_none()
+                || lines.number() >= HEAD_ROWS as u64
+                || lines.head().len() > MAX_LINE_BYTES;
+            match text::examine(lines.head(), options, &missing) {
+                Ok((separator, rows, layout)) if is_last || has_begun(&rows, &layout, &missing) => {
+                    break (separator, layout);
+                }
+                Err(Error::Empty) if is_last && lines.number() < HEAD_ROWS as u64 => return Ok(None),
+                Ok(_) => {}
+                Err(Error::Empty | Error::OpenQuote { .. }) if !is_last => {}
+                Err(error) => return Err(error),
+            }
+        };
+        lines.rewind();
+        let names = layout.names();
+        let column = match wanted {
+            Some(wanted) => find_column(&names, wanted)?,
+            None => only_series(&layout, &names, options)?,
+        };
+        let (splitter, record, name) = (Splitter::new(separator), Record::default(), names[column].clone());
+        Ok(Some(Self { lines, splitter, record, layout, missing, column, name }))
+    }
+
+    /// Moves to the next row that stands for a sample. Returns false at the end.
+    fn next_row(&mut self) -> Result<bool, Error> {
+        while self.splitter.read(&mut self.lines, &mut self.record)? {
+            let is_spacing = self.record.len() == 0 && self.layout.columns.len() > 1;
+            if self.record.line >= self.layout.first_line && !self.record.is_comment && !is_spacing {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn sample(&mut self) -> Result<f64, Error> {
+        self.layout.fit(&mut self.record)?;
+        let cell = self.record.cell(self.column);
+        number::sample(cell, &mut self.layout.columns[self.column].mark, &self.missing)
+            .map_err(|fault| fault.at(self.record.line, &self.name, cell))
+    }
+}
+
+/// Whether the last row is surely data. A title such as `Logger 7` has a number too, but no header above it
+/// and no row like it below.
+fn has_begun(rows: &[Record], layout: &Layout, missing: &Missing) -> bool {
+    let mut data =
+        rows.iter().filter(|row| row.line >= layout.first_line && !row.is_comment && !row.is_blank());
+    let Some(last) = data.next_back() else { return false };
+    let texts = last.cells().filter(|cell| Kind::of(cell, missing) == Kind::Text).count();
+    texts == 0 || (texts < last.used() && (layout.has_header || data.next().is_some()))
+}
+
+fn only_series(layout: &Layout, names: &[String], options: &ReadOptions) -> Result<usize, Error> {
+    let time = match &options.time {
+        TimeColumn::Column(wanted) => Some(find_column(names, wanted)?),
+        _ => None,
+    };
+    let group = options.group.as_deref().map(|wanted| find_column(names, wanted)).transpose()?;
+    let is_numeric = |&index: &usize| {
+        let column = &layout.columns[index];
+        column.kind == Kind::Number
+            || (column.kind == Kind::Empty && (!column.name.is_empty() || names.len() == 1))
+    };
+    let mut series: Vec<_> =
+        (0..names.len()).filter(is_numeric).filter(|&index| ![time, group].contains(&Some(index))).collect();
+    while let [first, _, ..] = series[..] {
+        let name = &layout.columns[first].name;
+        let is_index = first == 0 && layout.has_header && (name.is_empty() || is_index_name(name));
+        // Below the first row nothing shows whether `T` rises like a time or wanders like a temperature.
+        if !is_index && (!is_time_name(name) || name == "T") {
+            break;
+        }
+        series.remove(0);
+    }
+    match series[..] {
+        [only] => Ok(only),
+        [] => Err(Error::NoSeries { columns: names.to_vec() }),
+        _ => Err(Error::SeveralSeries { series: series.iter().map(|&index| names[index].clone()).collect() }),
+    }
+}

@@ -1,0 +1,99 @@
+//! Lines with any kind of ending.
+//!
+//! A CSV reader alone would drop blank lines, which are missing samples, and miscount lines that end in CR.
+
+use std::io::{ErrorKind, Read};
+
+use crate::{Error, MAX_LINE_BYTES};
+
+const CHUNK: usize = 64 << 10;
+
+/// Hands out each line as soon as its end has arrived. It keeps what it has read until [`Lines::rewind`].
+pub(crate) struct Lines<R> {
+    reader: R,
+    buffer: Vec<u8>,
+    /// The unread bytes are `buffer[start..end]`.
+    start: usize,
+    end: usize,
+    keeps_head: bool,
+    /// The last line ended in CR, so an LF that comes next belongs to it.
+    after_return: bool,
+    exhausted: bool,
+    number: u64,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        let buffer = Vec::new();
+        Self {
+            reader,
+            buffer,
+            start: 0,
+            end: 0,
+            keeps_head: true,
+            after_return: false,
+            exhausted: false,
+            number: 0,
+        }
+    }
+
+    /// The number of the line last returned.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// All the lines returned so far.
+    pub fn head(&self) -> &[u8] {
+        &self.buffer[..self.start]
+    }
+
+    /// Goes back to the first line, once, and from then on forgets each line that has been read.
+    pub fn rewind(&mut self) {
+        (self.start, self.number, self.keeps_head, self.after_return) = (0, 0, false, false);
+    }
+
+    pub fn next(&mut self) -> Result<Option<&[u8]>, Error> {
+        let mut searched = 0;
+        let length = loop {
+            if self.after_return && self.start < self.end {
+                self.start += usize::from(self.buffer[self.start] == b'\n');
+                self.after_return = false;
+            }
+            let unread = &self.buffer[self.start..self.end];
+            if let Some(found) = memchr::memchr2(b'\n', b'\r', &unread[searched..]) {
+                self.after_return = unread[searched + found] == b'\r';
+                break searched + found;
+            }
+            searched = unread.len();
+            if searched > MAX_LINE_BYTES {
+                return Err(Error::LineTooLong { line: self.number + 1, limit: MAX_LINE_BYTES });
+            }
+            match (self.exhausted, searched) {
+                (false, _) => self.refill()?,
+                (true, 0) => return Ok(None),
+                (true, _) => break searched,
+            }
+        };
+        let line = &self.buffer[self.start..self.start + length];
+        self.start = self.end.min(self.start + length + 1);
+        self.number += 1;
+        Ok(Some(line))
+    }
+
+    fn refill(&mut self) -> Result<(), Error> {
+        if !self.keeps_head {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + CHUNK {
+            self.buffer.resize(self.end + CHUNK, 0);
+        }
+        match self.reader.read(&mut self.buffer[self.end..]) {
+            Ok(0) => self.exhausted = true,
+            Ok(count) => self.end += count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+}

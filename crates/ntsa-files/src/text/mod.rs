@@ -1,0 +1,64 @@
+//! Delimited and space-aligned text.
+
+pub(crate) mod lines;
+mod separator;
+pub(crate) mod split;
+
+use std::io::Read;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use crate::cell::Missing;
+use crate::collect::{Collector, RawTable};
+use crate::layout::{HEAD_ROWS, Layout};
+use crate::record::Record;
+use crate::{Error, MAX_FILE_BYTES, ReadOptions};
+use lines::Lines;
+use split::{Separator, Splitter};
+
+/// Gives UTF-8 for UTF-8, and for UTF-16 with a byte-order mark.
+pub(crate) fn decode<R: Read>(reader: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) -> Result<RawTable, Error> {
+    let mut reader = reader.take(MAX_FILE_BYTES + 1);
+    let mut lines = Lines::new(decode(&mut reader));
+    // Long lines make a short head, or finding the layout would take longer than reading.
+    let wants_more =
+        |rows, bytes| rows < HEAD_ROWS as u64 && bytes < if rows < 50 { 8 << 20 } else { 256 << 10 };
+    while wants_more(lines.number(), lines.head().len()) && lines.next()?.is_some() {}
+    let (separator, _, layout) = examine(lines.head(), options, missing)?;
+    lines.rewind();
+
+    let mut collector = Collector::new(layout, options, missing)?;
+    let (mut splitter, mut record) = (Splitter::new(separator), Record::default());
+    while splitter.read(&mut lines, &mut record)? {
+        collector.push(&mut record)?;
+    }
+    if reader.limit() == 0 {
+        return Err(Error::FileTooLarge { limit: MAX_FILE_BYTES });
+    }
+    Ok(collector.finish())
+}
+
+/// Works out from the first lines how the text is split, and gives those rows and the layout of the table.
+pub(crate) fn examine(
+    head: &[u8],
+    options: &ReadOptions,
+    missing: &Missing,
+) -> Result<(Separator, Vec<Record>, Layout), Error> {
+    // Only the start is checked: a logger that loses power leaves zero bytes at the end of good text.
+    if head[..head.len().min(256)].contains(&0) {
+        return Err(Error::Unsupported {
+            found: "a binary or compressed file, or UTF-16 without a byte-order mark".into(),
+            advice: "save it as UTF-8 text, .xlsx or .npy",
+        });
+    }
+    let separator = separator::choose(head, options, missing)?;
+    let rows = separator::split_head(head, separator);
+    match Layout::find(&rows, separator, options, missing) {
+        Ok(layout) => Ok((separator, rows, layout)),
+        Err(error) => Err(separator::obstacle(head, separator).unwrap_or(error)),
+    }
+}

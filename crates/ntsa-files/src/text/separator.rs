@@ -1,0 +1,116 @@
+//! Finds the separator from the first lines of a file.
+//!
+//! The right separator is the one that leaves the most text in cells that read as numbers or dates. Counting
+//! cells instead would cut `0;0,79` at its comma.
+
+use super::lines::Lines;
+use super::split::{Separator, Splitter};
+use crate::cell::{Kind, Missing, number};
+use crate::error::excerpt;
+use crate::record::Record;
+use crate::{Error, ReadOptions};
+
+/// Splits the head of a file into rows, as far as it can be split.
+pub(crate) fn split_head(head: &[u8], separator: Separator) -> Vec<Record> {
+    let (mut lines, mut splitter) = (Lines::new(head), Splitter::new(separator));
+    let (mut records, mut record) = (Vec::new(), Record::default());
+    while splitter.read(&mut lines, &mut record) == Ok(true) {
+        records.push(record.clone());
+    }
+    records
+}
+
+/// What kept [`split_head`] from the end of the head. It explains best why no table was found.
+pub(crate) fn obstacle(head: &[u8], separator: Separator) -> Option<Error> {
+    let (mut lines, mut splitter, mut record) =
+        (Lines::new(head), Splitter::new(separator), Record::default());
+    std::iter::repeat_with(|| splitter.read(&mut lines, &mut record)).find(|more| *more != Ok(true))?.err()
+}
+
+pub(crate) fn choose(head: &[u8], options: &ReadOptions, missing: &Missing) -> Result<Separator, Error> {
+    if let Some(byte) = options.separator {
+        return Ok(Separator::from_byte(byte));
+    }
+    if let [b's', b'e', b'p', b'=', byte, b'\r' | b'\n', ..] = *head
+        && (byte.is_ascii_punctuation() || byte == b'\t')
+        && byte != b'"'
+    {
+        return Ok(Separator::Byte(byte));
+    }
+    let mut best = (0, Separator::Nothing, Vec::new());
+    // Ties go to the earlier one.
+    for separator in
+        b"\t;|, ".iter().filter(|byte| head.contains(byte)).map(|&byte| Separator::from_byte(byte))
+    {
+        let mut rows = split_head(head, separator);
+        rows.retain(|row| !row.is_comment && !row.is_blank());
+        let score = rows.iter().map(|row| value_bytes(row, separator, missing)).sum();
+        if score > best.0 {
+            best = (score, separator, rows);
+        }
+    }
+    let (_, separator, rows) = best;
+    if separator == Separator::Byte(b',')
+        && options.decimal != Some('.')
+        && are_commas_decimal(&rows, options, missing)?
+    {
+        return Ok(Separator::Nothing);
+    }
+    let data = || rows.iter().filter(|row| value_bytes(row, separator, missing) > 0);
+    let is_one_column = 2 * data().filter(|row| row.len() == 1).count() > data().count();
+    // Rows may be short for lack of their last cells, but then the header is as wide as the full ones.
+    let has_wide_header = rows.windows(2).take(20).any(|pair| {
+        let is_text = |row: &Record| row.cells().all(|cell| Kind::of(cell, missing) == Kind::Text);
+        is_text(&pair[0]) && pair[0].len() > 1 && data().filter(|row| row.len() == pair[0].len()).count() > 2
+    });
+    Ok(if is_one_column && !has_wide_header { Separator::Nothing } else { separator })
+}
+
+/// The length of the cells that hold values, each with its separator.
+fn value_bytes(row: &Record, separator: Separator, missing: &Missing) -> usize {
+    let mut total = 0;
+    for cell in row.cells() {
+        let kind = Kind::of(cell, missing);
+        // Spaces would find the number in the label `plot 1`, so they give way to any other separator.
+        if separator == Separator::Spaces
+            && kind == Kind::Text
+            && (cell.contains(&b',') || row.bytes.iter().any(|byte| b"\t;|".contains(byte)))
+        {
+            return 0;
+        }
+        // Nor may they claim `1,234.5` as one number.
+        let is_grouped = separator == Separator::Spaces && row.len() == 1 && cell.contains(&b',');
+        if kind != Kind::Text && kind != Kind::Empty && !is_grouped {
+            total += cell.len() + 1;
+        }
+    }
+    total
+}
+
+/// Whether rows such as `12,5`, here split at the comma, are one column of numbers.
+fn are_commas_decimal(rows: &[Record], options: &ReadOptions, missing: &Missing) -> Result<bool, Error> {
+    let is_data = |row: &&Record| Kind::of(row.cell(0), missing) != Kind::Text;
+    let data: Vec<_> = rows.iter().filter(is_data).collect();
+    let pairs: Vec<_> = data.iter().filter(|row| row.len() > 1).collect();
+    let Some(first) = pairs.first() else { return Ok(false) };
+    let is_decimal =
+        |row: &Record| !row.has_quotes && row.len() == 2 && number::parse(&row.bytes, b',').is_some();
+    // A stray typo must not turn the column into two.
+    if 20 * pairs.iter().filter(|row| !is_decimal(row)).count() > pairs.len() {
+        return Ok(false);
+    }
+    let header = rows.iter().take_while(|row| !is_data(row)).last();
+    if options.decimal == Some(',') || header.is_some_and(|header| header.len() > 1) {
+        return Ok(options.decimal == Some(','));
+    }
+    if pairs.iter().any(|row| !is_decimal(row) && row.cells().all(number::is_number)) {
+        return Ok(false);
+    }
+    let has_whole_numbers = pairs.len() < data.len();
+    let has_leading_zero = pairs.iter().any(|row| matches!(row.cell(1), [b'0', b'0'..=b'9', ..]));
+    let counts_up = data.iter().map(|row| number::parse(row.cell(0), b'.')).is_sorted_by(|a, b| a < b);
+    if has_whole_numbers || has_leading_zero || (header.is_some() && (!counts_up || data.len() == 1)) {
+        return Ok(true);
+    }
+    Err(Error::AmbiguousComma { line: first.line, text: excerpt(&first.bytes) })
+}
