@@ -1,0 +1,63 @@
+//! Exit statuses, pipes and output files.
+
+use std::{fs, io::Read};
+
+use crate::{command, fixtures, run, run_in};
+
+#[test]
+fn generated_lorenz_is_recognised_through_a_pipe() {
+    let found = run_in(&fixtures(), "analyze - --json", &run("generate lorenz").text()).json();
+    assert_eq!((&found["fnn"]["dimension"], &found["takens_bound"]), (&3.into(), &5.into()));
+    assert!((found["correlation_dimension"]["value"].as_f64().unwrap() - 2.06).abs() < 0.1);
+}
+
+#[test]
+fn the_status_tells_bad_data_from_bad_usage() {
+    for (call, status, says) in [
+        ("lag cases/data/slow_sine.csv --max-lag 10", 0, ""),
+        ("analyze absent.csv", 1, "absent.csv"),
+        ("forecast sunspots.csv --library 1-400", 1, "309"),
+        ("fnn laser.csv --max-dim 0", 2, "max_dim"),
+        ("ami laser.csv --bins 100000", 2, "1024"),
+        ("scan laser.csv --dims 5-1", 2, "backwards"),
+        ("scan laser.csv --dims 1-1000 --lags 1-1000", 2, "limit"),
+        ("generate lorentz", 2, "lorenz"),
+    ] {
+        let run = run(call);
+        assert!(run.status == status && run.stderr.contains(says), "{call}: {run:?}");
+    }
+}
+
+#[test]
+fn output_is_whole_or_absent_and_spares_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, original) = (folder.path(), fs::read(fixtures().join("sunspots.csv")).unwrap());
+    fs::write(folder.join("in.csv"), &original).unwrap();
+    fs::hard_link(folder.join("in.csv"), folder.join("link.csv")).unwrap();
+    for output in ["in.csv", "./in.csv", "link.csv"] {
+        assert_eq!(run_in(folder, &format!("embed in.csv --dim 2 --lag 1 --output {output}"), "").status, 2);
+    }
+    assert_eq!(run_in(folder, "embed in.csv --dim 400 --lag 1 --output out.csv", "").status, 1);
+    assert_eq!(
+        (fs::read(folder.join("in.csv")).unwrap(), fs::read_dir(folder).unwrap().count()),
+        (original, 2)
+    );
+    run_in(folder, "embed in.csv --dim 2 --lag 1 --output out.csv", "").text();
+    assert_eq!(fs::read_to_string(folder.join("out.csv")).unwrap().lines().count(), 309);
+}
+
+#[test]
+fn a_column_name_never_becomes_a_formula() {
+    let csv = run_in(&fixtures(), "embed - --dim 1 --lag 1 --output -", "=cmd()\n1\n-2\n").text();
+    assert_eq!(csv, "'=cmd()(t)\n1.0\n-2.0\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for call in ["generate henon --samples 200000", "generate henon --samples 200000 --json"] {
+        let mut child = command(&fixtures(), call).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
