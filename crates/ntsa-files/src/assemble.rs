@@ -61,7 +61,8 @@ pub(crate) fn assemble(mut raw: RawTable, options: &ReadOptions, missing: &Missi
 }
 
 /// Without times, an empty row may be the only trace of a missing sample. A blank line is one in a single
-/// column; among several columns it takes a row of empty cells. Rows with labels or numbers would have kept those.
+/// column; among several columns it takes a row of empty cells. Rows with labels or numbers would have kept
+/// those.
 fn gaps_of_empty_rows(empty_rows: &[EmptyRows], roles: &[Role], notes: &mut Vec<String>) -> Vec<Gap> {
     if roles.iter().any(|role| !matches!(role, Role::Series | Role::Empty)) {
         return Vec::new();

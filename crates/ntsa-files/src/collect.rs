@@ -65,6 +65,9 @@ pub(crate) struct Collector<'a> {
     next_line: u64,
     comments_within: usize,
     pending_comments: usize,
+    /// The first row that is labelled as a total. It is data only if more data follow.
+    total: Option<Record>,
+    has_seen_total: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -97,6 +100,8 @@ impl<'a> Collector<'a> {
             next_line: 0,
             comments_within: 0,
             pending_comments: 0,
+            total: None,
+            has_seen_total: false,
         })
     }
 
@@ -110,15 +115,25 @@ impl<'a> Collector<'a> {
             self.pending.blank_lines += 1;
         } else if record.is_blank() {
             self.pending.bare_rows += 1;
+        } else if !self.has_seen_total && is_total(record) {
+            (self.total, self.has_seen_total) = (Some(record.clone()), true);
         } else {
-            self.layout.fit(record)?;
-            check_shape(self.table.rows + 1, self.table.columns.len())?;
-            if record.line != self.next_line {
-                self.note_jump(record.line);
+            if let Some(mut total) = self.total.take() {
+                self.push_data(&mut total)?;
             }
-            self.push_cells(record)?;
-            (self.table.rows, self.next_line) = (self.table.rows + 1, record.line + 1);
+            self.push_data(record)?;
         }
+        Ok(())
+    }
+
+    fn push_data(&mut self, record: &mut Record) -> Result<(), Error> {
+        self.layout.fit(record)?;
+        check_shape(self.table.rows + 1, self.table.columns.len())?;
+        if record.line != self.next_line {
+            self.note_jump(record.line);
+        }
+        self.push_cells(record)?;
+        (self.table.rows, self.next_line) = (self.table.rows + 1, record.line + 1);
         Ok(())
     }
 
@@ -157,6 +172,9 @@ impl<'a> Collector<'a> {
         if self.layout.is_double_spaced {
             self.table.notes.push("every second line is empty; this was read as double spacing".into());
         }
+        if let Some(total) = self.total {
+            self.table.notes.push(format!("the row of totals on line {} was skipped", total.line));
+        }
         if self.comments_within > 0 {
             self.table
                 .notes
@@ -164,4 +182,11 @@ impl<'a> Collector<'a> {
         }
         self.table
     }
+}
+
+fn is_total(record: &Record) -> bool {
+    const LABELS: [&[u8]; 5] = [b"total", b"totals", b"sum", b"mean", b"average"];
+    let first = if record.len() > 1 { record.cell(0) } else { &[] };
+    first.first().is_some_and(u8::is_ascii_alphabetic)
+        && LABELS.iter().any(|label| label.eq_ignore_ascii_case(first))
 }

@@ -5,20 +5,25 @@ use std::io::{self, BufRead, Read};
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::cell::{Kind, Missing, number};
-use crate::layout::{HEAD_ROWS, Layout};
+use crate::layout::Layout;
 use crate::record::Record;
-use crate::roles::{is_index_name, is_time_name};
+use crate::roles::is_index_name;
 use crate::table::find_column;
 use crate::text::lines::Lines;
 use crate::text::split::Splitter;
+use crate::time::find::is_time_name;
 use crate::{Error, MAX_LINE_BYTES, ReadOptions, TimeColumn, text};
 
-/// Yields each sample of one column as soon as its line has arrived, in constant memory. NaN is a missing sample.
+/// The layout is judged anew after each of these lines, until the data begin.
+const MAX_PREAMBLE_LINES: u64 = 300;
+
+/// Yields each sample of one column as soon as its line has arrived, in constant memory. NaN is a missing
+/// sample.
 ///
-/// Cells are read as in [`read_stream`](crate::read_stream), but nothing below the current line is known. So the
-/// layout is judged from the header and the first row; times are not checked or filled in; groups are ignored;
-/// and every blank line after the first sample of a single column is a missing sample. With `column` left out, the
-/// stream must have one column of numbers beside any that its header calls time.
+/// Cells are read as in [`read_stream`](crate::read_stream), but nothing below the current line is known. So
+/// the layout is judged from the header and the first row; times are not checked or filled in; groups are
+/// ignored; and every blank line after the first sample of a single column is a missing sample. With `column`
+/// left out, the stream must have one column of numbers beside any that its header calls time.
 ///
 /// After an error in a row the samples go on with the next row. Any other error ends them.
 ///
@@ -87,13 +92,13 @@ impl<R: BufRead> Follower<R> {
         });
         let (separator, layout) = loop {
             let is_last = lines.next()?.is_none()
-                || lines.number() >= HEAD_ROWS as u64
+                || lines.number() >= MAX_PREAMBLE_LINES
                 || lines.head().len() > MAX_LINE_BYTES;
             match text::examine(lines.head(), options, &missing) {
                 Ok((separator, rows, layout)) if is_last || has_begun(&rows, &layout, &missing) => {
                     break (separator, layout);
                 }
-                Err(Error::Empty) if is_last && lines.number() < HEAD_ROWS as u64 => return Ok(None),
+                Err(Error::Empty) if is_last && lines.number() < MAX_PREAMBLE_LINES => return Ok(None),
                 Ok(_) => {}
                 Err(Error::Empty | Error::OpenQuote { .. }) if !is_last => {}
                 Err(error) => return Err(error),

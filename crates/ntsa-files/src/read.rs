@@ -16,8 +16,8 @@ const OLD_OFFICE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 ///
 /// # Errors
 ///
-/// If the file cannot be opened, is past a limit, is ambiguous, or has times that are not evenly spaced. A bad
-/// cell in a series is an error only when [`Table::column`] asks for that series.
+/// If the file cannot be opened, is past a limit, is ambiguous, or has times that are not evenly spaced. A
+/// bad cell in a series is an error only when [`Table::column`] asks for that series.
 pub fn read_path(path: &Path, options: &ReadOptions) -> Result<Table, Error> {
     let file = File::open(path)?;
     if file.metadata()?.len() > MAX_FILE_BYTES {
@@ -26,7 +26,8 @@ pub fn read_path(path: &Path, options: &ReadOptions) -> Result<Table, Error> {
     read_stream(file, options)
 }
 
-/// Reads standard input or any other stream to its end, in the formats of [`read_path`]. It need not be buffered.
+/// Reads standard input or any other stream to its end, in the formats of [`read_path`]. It need not be
+/// buffered.
 ///
 /// # Errors
 ///
@@ -62,7 +63,8 @@ fn read_any(reader: &mut dyn Read, options: &ReadOptions) -> Result<Table, Error
     assemble(raw?, options, &missing)
 }
 
-/// The parsers of binary formats trust some of the sizes and indices in a file, and a corrupt one can trip them.
+/// The parsers of binary formats trust some of the sizes and indices in a file, and a corrupt one can trip
+/// them.
 fn contain_panic<T>(format: &'static str, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(read))
         .unwrap_or_else(|_| Err(Error::Damaged { format, reason: "it is corrupt".into() }))

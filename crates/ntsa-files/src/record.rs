@@ -41,7 +41,8 @@ impl Record {
         (0..self.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
     }
 
-    /// Whether the row holds nothing. A lone `""` is how pandas writes a missing sample, so it counts as a cell.
+    /// Whether the row holds nothing. A lone `""` is how pandas writes a missing sample, so it counts as a
+    /// cell.
     pub fn is_blank(&self) -> bool {
         self.used() == 0 && !(self.has_quotes && self.len() == 1)
     }

@@ -122,8 +122,8 @@ impl Table {
 
     /// The time `ahead` steps after `row`, as an ISO 8601 date or time or as a plain number.
     ///
-    /// The calendar of the row's group continues past both its ends, so the step after 31 January in a series of
-    /// month ends is the last of February. `None` without a time column, or if `row` is past the last row.
+    /// The calendar of the row's group continues past both its ends, so the step after 31 January in a series
+    /// of month ends is the last of February. `None` without a time column, or if `row` is past the last row.
     pub fn time_label(&self, row: usize, ahead: isize) -> Option<String> {
         self.axis.as_ref()?.label(row, ahead, self.groups.range(self.groups.containing(row)?))
     }

@@ -86,7 +86,8 @@ fn head(workbook: &mut Workbook, sheet: &str, mark: char) -> Result<Vec<Record>,
     Ok(head)
 }
 
-/// Streams the rows, empty ones included. A whole range would allocate every cell up to the farthest stray one.
+/// Streams the rows, empty ones included. A whole range would allocate every cell up to the farthest stray
+/// one.
 fn for_each_row(
     workbook: &mut Workbook,
     sheet: &str,

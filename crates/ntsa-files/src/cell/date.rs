@@ -8,7 +8,8 @@ use crate::time::calendar::midnight;
 /// A date, a time of day, or both.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stamp {
-    /// The date if the day comes first, and if the month does. They are equal where the spelling leaves no doubt.
+    /// The date if the day comes first, and if the month does. They are equal where the spelling leaves no
+    /// doubt.
     dates: [Option<Date>; 2],
     /// Seconds since midnight.
     clock: f64,

@@ -34,7 +34,8 @@ impl Fault {
     }
 }
 
-/// Reads a cell as a finite number, or as NaN if it is missing. The first cell to show its mark settles `mark`.
+/// Reads a cell as a finite number, or as NaN if it is missing. The first cell to show its mark settles
+/// `mark`.
 #[inline]
 pub(crate) fn sample(cell: &[u8], mark: &mut Mark, missing: &Missing) -> Result<f64, Fault> {
     if *mark == Mark::Point

@@ -76,9 +76,7 @@ fn first_data_row(shape: &Shape) -> Option<usize> {
     // Below a header, `0.3l7` is a mistyped first value rather than a second header.
     let is_mistyped = |row: &Row| {
         let mut cells = row.record.cells().filter(|cell| !cell.is_empty());
-        row.kinds.len() == shape.kinds.len()
-            && cells
-                .all(|cell| matches!(cell, [b'0'..=b'9' | b'#', ..] | [b'-' | b'<' | b'>', b'0'..=b'9', ..]))
+        row.kinds.len() == shape.kinds.len() && cells.all(resembles_number)
     };
     while first > 1
         && is_mistyped(&rows[first - 1])
@@ -87,6 +85,15 @@ fn first_data_row(shape: &Shape) -> Option<usize> {
         first -= 1;
     }
     Some(first)
+}
+
+/// Such as `0.3l7`, `<5`, `about 1.5` or `#DIV/0!`, but not `sensor 1`.
+fn resembles_number(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let is_decimal = |word: &[u8]| number::has_mark(word) && number::is_number(word);
+    text.starts_with('#')
+        || text.trim_start_matches(['-', '<', '>', '~', '(']).starts_with(char::is_numeric)
+        || cell.split(u8::is_ascii_whitespace).any(is_decimal)
 }
 
 /// Of the rows just above the data, the one that names the most columns; the lower one in a tie.
@@ -104,9 +111,10 @@ fn best_header(shape: &Shape, above: &[Row], separator: Separator) -> Option<(us
     })
 }
 
+/// `TS` and `RN` are what Campbell loggers write below the time and the record number.
 fn is_unit(name: &str) -> bool {
     const UNITS: &str =
-        "- s ms sec min h d yr m mm cm km g kg mg V mV mA W K C Pa hPa kPa Hz ppm ppb unit units";
+        "- s ms sec min h d yr m mm cm km g kg mg V mV mA W K C Pa hPa kPa Hz ppm ppb unit units TS RN";
     name.starts_with(['(', '[', '°', '%', 'µ'])
         || name.contains('/')
         || UNITS.split(' ').any(|unit| unit == name)

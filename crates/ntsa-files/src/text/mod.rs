@@ -56,9 +56,10 @@ pub(crate) fn examine(
         });
     }
     let separator = separator::choose(head, options, missing)?;
-    let rows = separator::split_head(head, separator);
+    let (rows, obstacle) = separator::split_head(head, separator);
     match Layout::find(&rows, separator, options, missing) {
         Ok(layout) => Ok((separator, rows, layout)),
-        Err(error) => Err(separator::obstacle(head, separator).unwrap_or(error)),
+        // The head may end inside a quoted cell, so an obstacle matters only if it hid the table.
+        Err(error) => Err(obstacle.unwrap_or(error)),
     }
 }

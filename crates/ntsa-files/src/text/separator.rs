@@ -10,21 +10,16 @@ use crate::error::excerpt;
 use crate::record::Record;
 use crate::{Error, ReadOptions};
 
-/// Splits the head of a file into rows, as far as it can be split.
-pub(crate) fn split_head(head: &[u8], separator: Separator) -> Vec<Record> {
+/// Splits the head of a file into rows, and gives the error that stopped it short, if one did.
+pub(crate) fn split_head(head: &[u8], separator: Separator) -> (Vec<Record>, Option<Error>) {
     let (mut lines, mut splitter) = (Lines::new(head), Splitter::new(separator));
     let (mut records, mut record) = (Vec::new(), Record::default());
-    while splitter.read(&mut lines, &mut record) == Ok(true) {
-        records.push(record.clone());
+    loop {
+        match splitter.read(&mut lines, &mut record) {
+            Ok(true) => records.push(record.clone()),
+            ending => return (records, ending.err()),
+        }
     }
-    records
-}
-
-/// What kept [`split_head`] from the end of the head. It explains best why no table was found.
-pub(crate) fn obstacle(head: &[u8], separator: Separator) -> Option<Error> {
-    let (mut lines, mut splitter, mut record) =
-        (Lines::new(head), Splitter::new(separator), Record::default());
-    std::iter::repeat_with(|| splitter.read(&mut lines, &mut record)).find(|more| *more != Ok(true))?.err()
 }
 
 pub(crate) fn choose(head: &[u8], options: &ReadOptions, missing: &Missing) -> Result<Separator, Error> {
@@ -38,18 +33,23 @@ pub(crate) fn choose(head: &[u8], options: &ReadOptions, missing: &Missing) -> R
         return Ok(Separator::Byte(byte));
     }
     let mut best = (0, Separator::Nothing, Vec::new());
+    let mut too_wide = None;
     // Ties go to the earlier one.
     for separator in
         b"\t;|, ".iter().filter(|byte| head.contains(byte)).map(|&byte| Separator::from_byte(byte))
     {
-        let mut rows = split_head(head, separator);
+        let (mut rows, obstacle) = split_head(head, separator);
+        too_wide = too_wide.or(obstacle.filter(|error| matches!(error, Error::TooManyColumns { .. })));
         rows.retain(|row| !row.is_comment && !row.is_blank());
         let score = rows.iter().map(|row| value_bytes(row, separator, missing)).sum();
         if score > best.0 {
             best = (score, separator, rows);
         }
     }
-    let (_, separator, rows) = best;
+    let (score, separator, rows) = best;
+    if let Some(error) = too_wide.filter(|_| score == 0) {
+        return Err(error);
+    }
     if separator == Separator::Byte(b',')
         && options.decimal != Some('.')
         && are_commas_decimal(&rows, options, missing)?

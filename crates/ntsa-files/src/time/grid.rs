@@ -74,13 +74,14 @@ pub(crate) fn fit(groups: &Groups, tick: impl Fn(usize) -> f64) -> Result<Grid, 
         return Ok(Grid { step: None, gaps: Vec::new(), jitter: 0.0 });
     };
     // Where half the rows are absent, the median spans more than one step.
-    fit_near(median, groups, distance).or_else(|misfit| fit_near(low, groups, distance).map_err(|_| misfit))
+    fit_near(median, groups, &tick).or_else(|misfit| fit_near(low, groups, &tick).map_err(|_| misfit))
 }
 
-fn fit_near(guess: f64, groups: &Groups, distance: impl Fn(usize) -> f64) -> Result<Grid, Misfit> {
+fn fit_near(guess: f64, groups: &Groups, tick: impl Fn(usize) -> f64) -> Result<Grid, Misfit> {
+    let distance = |row: usize| tick(row) - tick(row - 1);
     // The mean of the single steps is far more exact than any one of them, as a long gap needs.
     let singles =
-        groups.successors().map(&distance).filter(|distance| (0.6..1.45).contains(&(distance / guess)));
+        groups.successors().map(distance).filter(|distance| (0.6..1.45).contains(&(distance / guess)));
     let (sum, count) = singles.fold((0.0, 0.0), |(sum, count), distance| (sum + distance, count + 1.0));
     let step = sum / count;
 
@@ -104,8 +105,9 @@ fn fit_near(guess: f64, groups: &Groups, distance: impl Fn(usize) -> f64) -> Res
         }
         (span, slots) = (span + distance(row), slots + whole);
     }
-    // The span is known only to within the jitter at the two ends of each group.
-    let uncertainty = (2.0 * jitter * (groups.starts.len() + 1) as f64 / slots).max(1e-9);
+    // The span is known only to within the jitter and the rounding at the two ends of each group.
+    let rounding = f64::EPSILON * tick(0).abs() / step;
+    let uncertainty = (2.0 * (jitter + rounding) * (groups.starts.len() + 1) as f64 / slots).max(1e-9);
     Ok(Grid { step: Some(shortest_near(span / slots, uncertainty * step)), gaps, jitter })
 }
 

@@ -3,8 +3,10 @@
 pub(crate) mod axis;
 pub(crate) mod calendar;
 pub(crate) mod dates;
+pub(crate) mod find;
 pub(crate) mod grid;
 pub(crate) mod spelling;
+pub(crate) mod take;
 
 /// The time between two rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
