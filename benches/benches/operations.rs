@@ -15,7 +15,12 @@ const USUAL: [usize; 2] = [1000, 100_000];
 /// For work that grows with the square of the length.
 const QUADRATIC: [usize; 2] = [500, 10_000];
 
-fn time<T, E: std::fmt::Debug>(c: &mut Criterion, name: &str, sizes: [usize; 2], work: impl Fn(&[f64]) -> Result<T, E>) {
+fn time<T, E: std::fmt::Debug>(
+    c: &mut Criterion,
+    name: &str,
+    sizes: [usize; 2],
+    work: impl Fn(&[f64]) -> Result<T, E>,
+) {
     for len in sizes {
         let series = Signal::Noisy.series(len);
         c.bench_function(&format!("{name}/{len}"), |b| b.iter(|| work(&series).unwrap()));
@@ -25,19 +30,31 @@ fn time<T, E: std::fmt::Debug>(c: &mut Criterion, name: &str, sizes: [usize; 2],
 fn neighbors(c: &mut Criterion) {
     let self_search = |x: &[f64], maximum: bool| {
         let points = Points::delays(x, 4, LAG)?;
-        let (index, rows, rule) = (StaticIndex::new(&points), Vec::from_iter(points.rows()), Eligibility::theiler(20));
-        if maximum { index.nearest_batch(Maximum, &points, &rows, 5, &rule) } else { index.nearest_batch(Euclidean, &points, &rows, 5, &rule) }
+        let (index, rows, rule) =
+            (StaticIndex::new(&points), Vec::from_iter(points.rows()), Eligibility::theiler(20));
+        if maximum {
+            index.nearest_batch(Maximum, &points, &rows, 5, &rule)
+        } else {
+            index.nearest_batch(Euclidean, &points, &rows, 5, &rule)
+        }
     };
     time(c, "neighbors/build", USUAL, |x| Points::delays(x, 4, LAG).map(|points| StaticIndex::new(&points)));
     time(c, "neighbors/batch-euclidean", USUAL, |x| self_search(x, false));
     time(c, "neighbors/batch-maximum", USUAL, |x| self_search(x, true));
     time(c, "neighbors/one-by-one", USUAL, |x| {
         let index = StaticIndex::new(&Points::from_rows(x, 4)?);
-        x.chunks(4).try_for_each(|point| index.nearest(Euclidean, point, None, 5, &Eligibility::default()).map(drop))
+        x.chunks(4)
+            .try_for_each(|point| index.nearest(Euclidean, point, None, 5, &Eligibility::default()).map(drop))
     });
     time(c, "neighbors/pairs", QUADRATIC, |x| {
         let points = Points::delays(x, 4, LAG)?;
-        StaticIndex::new(&points).count_pairs(Maximum, &points, &Vec::from_iter(points.rows()), &[0.5, 1.0, 2.0], &Eligibility::theiler(20))
+        StaticIndex::new(&points).count_pairs(
+            Maximum,
+            &points,
+            &Vec::from_iter(points.rows()),
+            &[0.5, 1.0, 2.0],
+            &Eligibility::theiler(20),
+        )
     });
     time(c, "neighbors/dynamic", USUAL, |x| {
         let mut index = DynamicIndex::new(4)?;
@@ -58,11 +75,19 @@ fn embedding(c: &mut Criterion) {
     time(c, "embedding/lag-robust", USUAL, |x| optimal_lag(x, &Default::default()));
     time(c, "embedding/lag-first-minimum", USUAL, |x| optimal_lag(x, &first_minimum));
     time(c, "embedding/theiler_window", USUAL, |x| theiler_window(x));
-    time(c, "embedding/fnn", USUAL, |x| false_nearest_neighbours(x, &FnnOptions { lag, ..Default::default() }));
-    time(c, "embedding/cao", USUAL, |x| cao_embedding_dimension(x, &CaoOptions { lag, ..Default::default() }));
-    time(c, "embedding/d2", USUAL, |x| correlation_dimension(x, &CorrelationOptions { lag, ..Default::default() }));
+    time(c, "embedding/fnn", USUAL, |x| {
+        false_nearest_neighbours(x, &FnnOptions { lag, ..Default::default() })
+    });
+    time(c, "embedding/cao", USUAL, |x| {
+        cao_embedding_dimension(x, &CaoOptions { lag, ..Default::default() })
+    });
+    time(c, "embedding/d2", USUAL, |x| {
+        correlation_dimension(x, &CorrelationOptions { lag, ..Default::default() })
+    });
     time(c, "embedding/takens", USUAL, |x| series_takens_bound(x, &Default::default()));
-    time(c, "embedding/cloud", QUADRATIC, |x| point_cloud_dimension(&Points::delays(x, 3, LAG)?, &Default::default()));
+    time(c, "embedding/cloud", QUADRATIC, |x| {
+        point_cloud_dimension(&Points::delays(x, 3, LAG)?, &Default::default())
+    });
 }
 
 fn fixed(dim: usize) -> ForecastOptions {
@@ -75,8 +100,15 @@ fn edm(c: &mut Criterion) {
         let half = |first: usize| states.rows(first, states.nrows() / 2).into_owned();
         simplex_projection(&half(0), &half(1), &half(states.nrows() / 2), None)
     });
-    time(c, "edm/scores", USUAL, |x| Skill::new(&DMatrix::from_column_slice(x.len() - 1, 1, &x[1..]), &DMatrix::from_column_slice(x.len() - 1, 1, &x[..x.len() - 1])));
-    time(c, "edm/folds", USUAL, |x| Split::Sliding(Windows { stride: Some(1), ..Default::default() }).folds(x.len().into()));
+    time(c, "edm/scores", USUAL, |x| {
+        Skill::new(
+            &DMatrix::from_column_slice(x.len() - 1, 1, &x[1..]),
+            &DMatrix::from_column_slice(x.len() - 1, 1, &x[..x.len() - 1]),
+        )
+    });
+    time(c, "edm/folds", USUAL, |x| {
+        Split::Sliding(Windows { stride: Some(1), ..Default::default() }).folds(x.len().into())
+    });
     time(c, "edm/scan-and-select", QUADRATIC, |x| select(&scan(x, &Default::default())?.scores));
     time(c, "edm/forecast", USUAL, |x| forecast(x, &fixed(4)));
     time(c, "edm/forecast-automatic", USUAL, |x| forecast(x, &Default::default()));
@@ -95,11 +127,14 @@ fn others(c: &mut Criterion) {
 fn ties(c: &mut Criterion) {
     let mut group = c.benchmark_group("ties");
     for signal in [Signal::Clean, Signal::Zeros, Signal::Periodic] {
-        let (x, lag, id) = (signal.series(400_000), Some(LAG), |name| BenchmarkId::new(name, format!("{signal:?}")));
+        let (x, lag, id) =
+            (signal.series(400_000), Some(LAG), |name| BenchmarkId::new(name, format!("{signal:?}")));
         let (fnn, cao) = (FnnOptions { lag, ..Default::default() }, CaoOptions { lag, ..Default::default() });
         let every_dim = FnnOptions { threshold: 0.0, ..fnn.clone() };
         group.bench_function(id("fnn"), |b| b.iter(|| false_nearest_neighbours(&x, &fnn).unwrap()));
-        group.bench_function(id("fnn-ten-dims"), |b| b.iter(|| false_nearest_neighbours(&x, &every_dim).unwrap()));
+        group.bench_function(id("fnn-ten-dims"), |b| {
+            b.iter(|| false_nearest_neighbours(&x, &every_dim).unwrap())
+        });
         group.bench_function(id("cao"), |b| b.iter(|| cao_embedding_dimension(&x, &cao).unwrap()));
         group.bench_function(id("simplex"), |b| b.iter(|| forecast(&x, &fixed(4)).unwrap()));
     }

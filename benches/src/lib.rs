@@ -30,7 +30,9 @@ impl Signal {
             Self::Noisy => System::Lorenz.series(len).and_then(|mut x| add_noise(&mut x, 0.1, 1).map(|()| x)),
             Self::White => Noise::White.series(len, 1),
             Self::Zeros => Noise::SparseCounts { rate: 0.105 }.series(len, 1),
-            Self::Periodic => Noise::White.series(50, 1).map(|cycle| cycle.into_iter().cycle().take(len).collect()),
+            Self::Periodic => {
+                Noise::White.series(50, 1).map(|cycle| cycle.into_iter().cycle().take(len).collect())
+            }
         };
         made.expect("benchmark sizes are within the generators' limits")
     }

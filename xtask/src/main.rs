@@ -11,7 +11,9 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["bench", "--kiddo", rest @ ..] => study("kiddo", rest),
-        ["bench", rest @ ..] => run(cargo().args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"]).args(rest)),
+        ["bench", rest @ ..] => run(cargo()
+            .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])
+            .args(rest)),
         _ => Err(USAGE.into()),
     };
     outcome.map_or_else(

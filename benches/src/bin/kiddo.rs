@@ -11,24 +11,41 @@ const REPEATS: usize = 3;
 /// Prints one row, and returns how many times faster we are.
 fn compare<const DIM: usize>(signal: Signal, len: usize) -> f64 {
     let series = signal.series(2 * len + DIM * LORENZ_LAG);
-    let vectors: Vec<[f64; DIM]> = (0..2 * len).map(|row| std::array::from_fn(|c| series[row + c * LORENZ_LAG])).collect();
+    let vectors: Vec<[f64; DIM]> =
+        (0..2 * len).map(|row| std::array::from_fn(|c| series[row + c * LORENZ_LAG])).collect();
     let (library, queries) = vectors.split_at(len);
     let k = NonZero::<usize>::MIN.saturating_add(DIM);
     let theirs = || {
         let tree = ImmutableKdTree::<f64, DIM>::new_from_slice(library).expect("finite points");
-        let farthest = |query| tree.query(query).nearest_n::<SquaredEuclidean<f64>>(k).execute()[DIM].distance.sqrt();
+        let farthest =
+            |query| tree.query(query).nearest_n::<SquaredEuclidean<f64>>(k).execute()[DIM].distance.sqrt();
         queries.iter().map(farthest).sum::<f64>()
     };
     let ours = || {
-        let [library, queries] = [library, queries].map(|rows| Points::from_rows(rows.as_flattened(), DIM).expect("finite points"));
+        let [library, queries] = [library, queries]
+            .map(|rows| Points::from_rows(rows.as_flattened(), DIM).expect("finite points"));
         let rows: Vec<usize> = queries.rows().collect();
-        let table = StaticIndex::new(&library).nearest_batch(Euclidean, &queries, &rows, k.get(), &Eligibility::default());
-        table.map(|table| rows.iter().map(|&query| table.get(query).1[DIM]).sum::<f64>()).expect("a valid search")
+        let table = StaticIndex::new(&library).nearest_batch(
+            Euclidean,
+            &queries,
+            &rows,
+            k.get(),
+            &Eligibility::default(),
+        );
+        table
+            .map(|table| rows.iter().map(|&query| table.get(query).1[DIM]).sum::<f64>())
+            .expect("a valid search")
     };
     assert!((ours() / theirs() - 1.0).abs() < 1e-12, "the answers differ");
     let times = (0..REPEATS).map(|_| (seconds(theirs), seconds(ours)));
-    let (theirs, ours) = times.fold((f64::MAX, f64::MAX), |best, time| (best.0.min(time.0), best.1.min(time.1)));
-    println!("| {signal:?} | {len} | {DIM} | {:.1} | {:.1} | {:.1}x |", 1e3 * theirs, 1e3 * ours, theirs / ours);
+    let (theirs, ours) =
+        times.fold((f64::MAX, f64::MAX), |best, time| (best.0.min(time.0), best.1.min(time.1)));
+    println!(
+        "| {signal:?} | {len} | {DIM} | {:.1} | {:.1} | {:.1}x |",
+        1e3 * theirs,
+        1e3 * ours,
+        theirs / ours
+    );
     theirs / ours
 }
 

@@ -9,7 +9,9 @@ pub enum Error {
     #[error("{0}")]
     Data(String),
     #[error(transparent)]
-    File(#[from] ntsa_files::Error),
+    Column(#[from] ntsa_files::Error),
+    #[error("{}: {source}", path.display())]
+    Read { path: PathBuf, source: ntsa_files::Error },
     #[error(transparent)]
     Method(#[from] ntsa_edm::Error),
     #[error(transparent)]
@@ -33,6 +35,7 @@ impl Error {
                 matches!(error, Embedding::Count { .. } | Embedding::Real { .. })
             }
             Self::Method(error) => matches!(error, Method::Unsupported(_) | Method::TooLarge { .. }),
+            Self::Read { source, .. } => matches!(source, ntsa_files::Error::BadOption { .. }),
             other => matches!(other, Self::Usage(_) | Self::System(_)),
         }
     }

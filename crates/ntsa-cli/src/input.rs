@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use ntsa_embedding::{Groups, Pooling, Series};
 use ntsa_files::{Column, DateOrder, ReadOptions, Table, TimeColumn};
 
-use crate::{Result, destination::Destination, session::tell, text};
+use crate::{Error, Result, destination::Destination, session::tell, text};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Pool {
@@ -34,7 +34,7 @@ pub struct Reading {
     pub column: Option<String>,
     /// The time column, or `none` to take rows as they come [default: a leading column of times]
     #[arg(long, value_name = "COLUMN|none")]
-    time: Option<String>,
+    time: Option<TimeColumn>,
     /// A column that names each row's site, trial or subject
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
@@ -72,11 +72,7 @@ fn separator(text: &str) -> std::result::Result<u8, &'static str> {
 
 impl Reading {
     pub fn options(&self) -> ReadOptions {
-        let time = match self.time.clone() {
-            None => TimeColumn::Auto,
-            Some(name) if name.eq_ignore_ascii_case("none") => TimeColumn::None,
-            Some(name) => TimeColumn::Column(name),
-        };
+        let time = self.time.clone().unwrap_or_default();
         let Self { separator, decimal, date_order, header, .. } = *self;
         let (group, sheet, missing) = (self.group.clone(), self.sheet.clone(), self.missing.clone());
         ReadOptions { time, group, sheet, missing, separator, decimal, date_order, header }
@@ -84,9 +80,10 @@ impl Reading {
 
     pub fn load(&self, file: &Path) -> Result<Dataset> {
         let table = match file == "-" {
-            true => ntsa_files::read_stream(std::io::stdin().lock(), &self.options())?,
-            false => ntsa_files::read_path(file, &self.options())?,
+            true => ntsa_files::read_stream(std::io::stdin().lock(), &self.options()),
+            false => ntsa_files::read_path(file, &self.options()),
         };
+        let table = table.map_err(|source| Error::Read { path: file.into(), source })?;
         table.notes().iter().for_each(|note| tell("note", note));
         let pooling = if matches!(self.pool, Pool::Raw) { Pooling::Raw } else { Pooling::Centred };
         Ok(Dataset { table, pooling, chosen: self.column.clone() })

@@ -48,10 +48,10 @@ fn results_and_summaries() {
     for call in CALLS {
         let (summary, json) = (run(call).text(), run(&format!("{call} --json")).json());
         let name = call.split(' ').next().unwrap();
-        insta::assert_snapshot!(
-            name,
-            format!("$ ntsa {call}\n{summary}\n$ ntsa {call} --json{}", outline(&json, 0))
-        );
+        let both = format!("$ ntsa {call}\n{summary}\n$ ntsa {call} --json{}", outline(&json, 0));
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name, both);
+        });
     }
 }
 
