@@ -11,7 +11,7 @@ pub enum Error {
     #[error(transparent)]
     Column(#[from] ntsa_files::Error),
     #[error("{}: {source}", path.display())]
-    Read { path: PathBuf, source: ntsa_files::Error },
+    Read { path: PathBuf, source: Box<ntsa_files::Error> },
     #[error(transparent)]
     Method(#[from] ntsa_edm::Error),
     #[error(transparent)]
@@ -35,7 +35,7 @@ impl Error {
                 matches!(error, Embedding::Count { .. } | Embedding::Real { .. })
             }
             Self::Method(error) => matches!(error, Method::Unsupported(_) | Method::TooLarge { .. }),
-            Self::Read { source, .. } => matches!(source, ntsa_files::Error::BadOption { .. }),
+            Self::Read { source, .. } => matches!(**source, ntsa_files::Error::BadOption { .. }),
             other => matches!(other, Self::Usage(_) | Self::System(_)),
         }
     }

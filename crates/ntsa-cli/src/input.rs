@@ -83,7 +83,7 @@ impl Reading {
             true => ntsa_files::read_stream(std::io::stdin().lock(), &self.options()),
             false => ntsa_files::read_path(file, &self.options()),
         };
-        let table = table.map_err(|source| Error::Read { path: file.into(), source })?;
+        let table = table.map_err(|source| Error::Read { path: file.into(), source: source.into() })?;
         table.notes().iter().for_each(|note| tell("note", note));
         let pooling = if matches!(self.pool, Pool::Raw) { Pooling::Raw } else { Pooling::Centred };
         Ok(Dataset { table, pooling, chosen: self.column.clone() })
