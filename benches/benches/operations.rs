@@ -85,6 +85,7 @@ fn embedding(c: &mut Criterion) {
         correlation_dimension(x, &CorrelationOptions { lag, ..Default::default() })
     });
     time(c, "embedding/takens", USUAL, |x| series_takens_bound(x, &Default::default()));
+    time(c, "embedding/lyapunov", USUAL, |x| lyapunov_exponent(x, &Default::default()));
     time(c, "embedding/cloud", QUADRATIC, |x| {
         point_cloud_dimension(&Points::delays(x, 3, LAG)?, &Default::default())
     });
@@ -110,6 +111,8 @@ fn edm(c: &mut Criterion) {
         Split::Sliding(Windows { stride: Some(1), ..Default::default() }).folds(x.len().into())
     });
     time(c, "edm/scan-and-select", QUADRATIC, |x| select(&scan(x, &Default::default())?.scores));
+    time(c, "edm/surrogate", USUAL, |x| surrogates(x, &Default::default()));
+    time(c, "edm/nonlinearity", USUAL, |x| nonlinearity_test(x, &Default::default()));
     time(c, "edm/forecast", USUAL, |x| forecast(x, &fixed(4)));
     time(c, "edm/forecast-automatic", USUAL, |x| forecast(x, &Default::default()));
 }

@@ -5,7 +5,8 @@ use std::process::{Command, ExitCode};
 const USAGE: &str = "usage: cargo xtask TASK
 
   bench [FILTER]     time every public operation, small and large
-  bench --kiddo      compare the neighbour search with kiddo, on one thread";
+  bench --kiddo      compare the neighbour search with kiddo, on one thread
+  accuracy           measure how often `analyze` is right [--tuning] [--cases]";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -14,6 +15,7 @@ fn main() -> ExitCode {
         ["bench", rest @ ..] => run(cargo()
             .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])
             .args(rest)),
+        ["accuracy", rest @ ..] => study("accuracy", rest),
         _ => Err(USAGE.into()),
     };
     outcome.map_or_else(

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use ntsa_analysis::TimeStep;
 use ntsa_embedding::{Groups, Pooling, Series};
 use ntsa_files::{Column, DateOrder, ReadOptions, Table, TimeColumn};
 
-use crate::{Error, Result, destination::Destination, session::tell, text};
+use crate::{Error, Result, destination::Destination, session::tell};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Pool {
@@ -35,6 +36,9 @@ pub struct Reading {
     /// The time column, or `none` to take rows as they come [default: a leading column of times]
     #[arg(long, value_name = "COLUMN|none")]
     time: Option<TimeColumn>,
+    /// The time between rows, for a file without times
+    #[arg(long, value_name = "STEP", value_parser = positive)]
+    dt: Option<f64>,
     /// A column that names each row's site, trial or subject
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
@@ -59,6 +63,13 @@ pub struct Reading {
     /// Whether the first row holds names [default: detected]
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+}
+
+fn positive(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&value: &f64| value.is_normal() && value > 0.0)
+        .ok_or("give a number above zero")
 }
 
 fn separator(text: &str) -> std::result::Result<u8, &'static str> {
@@ -86,7 +97,7 @@ impl Reading {
         let table = table.map_err(|source| Error::Read { path: file.into(), source: source.into() })?;
         table.notes().iter().for_each(|note| tell("note", note));
         let pooling = if matches!(self.pool, Pool::Raw) { Pooling::Raw } else { Pooling::Centred };
-        Ok(Dataset { table, pooling, chosen: self.column.clone() })
+        Ok(Dataset { table, pooling, chosen: self.column.clone(), dt: self.dt })
     }
 }
 
@@ -112,6 +123,7 @@ pub struct Dataset {
     pub table: Table,
     pooling: Pooling,
     chosen: Option<String>,
+    dt: Option<f64>,
 }
 
 impl Dataset {
@@ -144,16 +156,14 @@ impl Dataset {
         Ok(Named { name, series: Series { values, groups, pooling: self.pooling } })
     }
 
+    pub fn time_step(&self) -> Option<TimeStep> {
+        let own =
+            self.table.time_step().map(|step| TimeStep { size: step.size, unit: step.unit.map(Into::into) });
+        self.dt.map(|size| TimeStep { size, unit: None }).or(own)
+    }
+
     /// A number of samples, with the time that they take if that is known.
     pub fn duration(&self, samples: impl TryInto<i64>) -> String {
-        let samples = samples.try_into().unwrap_or(i64::MAX);
-        match self.table.time_step() {
-            Some(step) if step.unit.is_some() || step.size != 1.0 => {
-                let time = samples as f64 * step.size;
-                let plural = if time.abs() == 1.0 { "" } else { "s" };
-                format!("{samples} ({} {}{plural})", text::number(time), step.unit.unwrap_or("time unit"))
-            }
-            _ => samples.to_string(),
-        }
+        ntsa_analysis::duration(samples, self.time_step().as_ref())
     }
 }

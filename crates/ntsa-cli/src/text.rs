@@ -1,19 +1,7 @@
 //! Numbers and tables as people read them.
 
 use comfy_table::{CellAlignment, Table, presets};
-
-/// About four significant digits; a dash for a missing number.
-pub fn number(value: f64) -> String {
-    match value.abs() {
-        size if size.is_nan() => "-".into(),
-        size if size == 0.0 || (1e-4..1e9).contains(&size) => {
-            let decimals = (3.0 - size.log10().floor()).clamp(0.0, 8.0) as usize;
-            let text = format!("{value:.decimals$}");
-            if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
-        }
-        _ => format!("{value:.3e}"),
-    }
-}
+pub use ntsa_analysis::number;
 
 pub fn or_not_found(value: Option<impl ToString>) -> String {
     value.map_or_else(|| "not found".into(), |value| value.to_string())

@@ -25,9 +25,7 @@ pub struct Transform {
 
 impl Transform {
     pub(crate) fn check(&self, series: &Series) -> Result<(), Error> {
-        let longest = (series.longest_group() as f64 / 2.0).max(2.0);
-        self.deseason.map(|period| check_real("the season's period", period, 2.0..=longest)).transpose()?;
-        Ok(())
+        self.deseason.map_or(Ok(()), |period| check_period(period, series))
     }
 
     /// Whether the result depends on which rows are the library.
@@ -38,6 +36,12 @@ impl Transform {
     fn has_baseline(&self, series: &Series) -> bool {
         series.is_centred() || self.detrend || self.deseason.is_some()
     }
+}
+
+/// A season needs two samples to a cycle, and two cycles.
+pub(crate) fn check_period(period: f64, series: &Series) -> Result<(), Error> {
+    check_real("the season's period", period, 2.0..=(series.longest_group() as f64 / 2.0).max(2.0))?;
+    Ok(())
 }
 
 /// Which of `period.round()` equal parts of its cycle a sample falls in.

@@ -5,8 +5,10 @@ mod correlation;
 mod dimension;
 mod embed;
 mod error;
+mod fourier;
 mod lag;
 mod limits;
+mod lyapunov;
 mod random;
 mod samples;
 mod series;
@@ -26,6 +28,7 @@ pub use lag::{
     average_mutual_information, optimal_lag, theiler_window, time_scale,
 };
 pub use limits::{MAX_BINS, MAX_DIM, MAX_MATRIX_VALUES};
+pub use lyapunov::{Lyapunov, LyapunovExponent, LyapunovOptions, lyapunov_exponent};
 pub use nalgebra::DMatrix;
 pub use ntsa_neighbors::{Groups, Observer, Points, Progress};
 pub use random::Sampling;
@@ -36,6 +39,7 @@ pub use series::{Pooling, Series};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
+        fourier::fourier_plans,
         limits::{check_count, check_real},
         random::stream,
         samples::{mean, unit_for},

@@ -20,6 +20,11 @@ impl Dice {
             .with_targets(self.list(|dice| dice.pick(&all)))
     }
 
+    fn kind(&mut self) -> SurrogateKind {
+        let seasonal = SurrogateKind::Seasonal(12.0 * self.real());
+        self.pick(&[SurrogateKind::Shuffle, SurrogateKind::Phase, SurrogateKind::Iaaft, seasonal])
+    }
+
     fn mask(&mut self, len: usize) -> Option<Vec<bool>> {
         self.rarely(|dice| (0..len + usize::from(dice.one_in(5))).map(|_| !dice.one_in(4)).collect())
     }
@@ -107,5 +112,18 @@ fn scans() {
 fn forecasts() {
     for_every_length(250, |dice, all| {
         settles(forecast(dice.data(all), &dice.forecast_options(all[0].len())));
+    });
+}
+
+#[test]
+fn surrogate_tests() {
+    for_every_length(60, |dice, [series, ..]| {
+        let (kind, count) = (dice.kind(), dice.count());
+        settles(surrogates(series, &SurrogateOptions { kind, count, ..Default::default() }));
+        let (lag, theiler) = (dice.maybe(Dice::count), dice.maybe(Dice::count));
+        settles(nonlinearity_test(
+            series,
+            &NonlinearityOptions { lag, theiler, kind, surrogates: count, ..Default::default() },
+        ));
     });
 }

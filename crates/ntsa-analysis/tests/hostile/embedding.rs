@@ -43,6 +43,11 @@ fn dimensions() {
             &CorrelationOptions { lag, theiler, max_dim, pairs: Some(queries), ..Default::default() },
         ));
         settles(takens_bound(a));
+        let (dim, max_steps, dt) = (dice.maybe(Dice::count), dice.maybe(Dice::count), dice.maybe(Dice::real));
+        settles(lyapunov_exponent(
+            series,
+            &LyapunovOptions { dim, lag, theiler, max_steps, dt, queries, ..Default::default() },
+        ));
         if let Some(points) = settles(Points::delays(series.values, dice.count(), dice.count())) {
             settles(point_cloud_dimension(
                 &points,

@@ -18,6 +18,7 @@ impl Analyze {
         let options = AnalysisOptions {
             lag: *lag,
             theiler: *theiler,
+            time_step: data.time_step(),
             seed: session.seed,
             progress: session.progress(),
         };

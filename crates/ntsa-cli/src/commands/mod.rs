@@ -7,6 +7,7 @@ mod embed;
 mod forecast;
 mod generate;
 mod lag;
+mod lyapunov;
 mod model;
 mod scan;
 
@@ -16,7 +17,7 @@ use crate::{Result, input::Dataset, session::Session};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Lag, dimension, correlation dimension and forecast skill, with no tuning
+    /// Is there a low-dimensional system? Verdict, lag, dimension and forecast skill, with no tuning
     #[command(after_help = "Example:\n  ntsa analyze laser.csv")]
     Analyze(analyze::Analyze),
     /// Delay vectors
@@ -40,6 +41,9 @@ pub enum Command {
     /// An embedding dimension that is certain to be enough
     #[command(after_help = "Examples:\n  ntsa takens laser.csv\n  ntsa takens --dimension 2.06")]
     Takens(correlation::Takens),
+    /// The largest Lyapunov exponent: how fast nearby states part
+    #[command(after_help = "Example:\n  ntsa generate lorenz | ntsa lyapunov - --dt 0.02")]
+    Lyapunov(lyapunov::Lyapunov),
     /// Cross-validated forecast skill over dimensions and lags
     #[command(after_help = "Example:\n  ntsa scan sunspots.csv --dims 1-8 --lags 1-3")]
     Scan(scan::Scan),
@@ -62,6 +66,7 @@ impl Command {
             Self::Cao(command) => command.run(session),
             Self::D2(command) => command.run(session),
             Self::Takens(command) => command.run(session),
+            Self::Lyapunov(command) => command.run(session),
             Self::Scan(command) => command.run(session),
             Self::Forecast(command) => command.run(session),
             Self::Generate(command) => command.run(session),

@@ -13,6 +13,7 @@ const CALLS: &[&str] = &[
     "cao laser.csv",
     "d2 laser.csv",
     "takens laser.csv",
+    "lyapunov cases/data/ref_henon.csv",
     "scan sunspots.csv --dims 1-4 --lags 1-2",
     "forecast sunspots.csv --library 1-250 --predict 251-309",
     "generate henon --samples 4 --noise 0.1",

@@ -3,6 +3,7 @@
 
 mod scan;
 mod simplex;
+mod surrogates;
 
 use ntsa_edm::ForecastOptions;
 use ntsa_systems::{System, add_noise};

@@ -7,6 +7,7 @@ mod takens;
 
 use ntsa_neighbors::{Eligibility, Maximum, Points, Progress, StaticIndex};
 pub use region::CorrelationDimension;
+use region::Search;
 pub use sums::CorrelationSums;
 pub use takens::{TakensBound, series_takens_bound, takens_bound};
 
@@ -90,11 +91,10 @@ pub fn correlation_dimension<'a>(
         return Err(Error::NoNeighbours { dim: 1, queries: samples.present, rows: samples.present, theiler });
     }
     let resolution = samples.resolution() * samples.unit;
-    let sums =
-        CorrelationSums::new((1..=max_dim).collect(), samples.deviation * samples.unit, resolution, counts);
-    let evidence = region::Evidence { resolution, independent: samples.present as f64 / lag as f64, lag };
+    let (size, independent) = (samples.deviation * samples.unit, samples.present as f64 / lag as f64);
+    let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
     Ok(CorrelationAnalysis {
-        correlation_dimension: region::find(&sums, &evidence),
+        correlation_dimension: Search { sums: &sums, size, resolution, independent, agreeing: 3 }.find(),
         sums,
         lag: Some(lag),
         theiler,
@@ -153,7 +153,8 @@ pub fn point_cloud_dimension(points: &Points, options: &CloudOptions) -> Result<
         return Err(Error::NoNeighbours { dim, queries: queries.len(), rows: rows.len(), theiler });
     }
     let sums = CorrelationSums::new(vec![points.dim()], size, 0.0, vec![counts]);
-    let evidence = region::Evidence { resolution: 0.0, independent: queries.len() as f64, lag: 1 };
-    let correlation_dimension = region::find(&sums, &evidence);
+    let independent = rows.len() as f64;
+    let correlation_dimension =
+        Search { sums: &sums, size, resolution: 0.0, independent, agreeing: 1 }.find();
     Ok(CorrelationAnalysis { correlation_dimension, sums, lag: None, theiler: options.theiler })
 }

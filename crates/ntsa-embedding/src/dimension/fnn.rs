@@ -67,6 +67,15 @@ pub struct FalseNeighbours {
     pub theiler: usize,
 }
 
+impl FalseNeighbours {
+    /// The first dimension beyond which little is gained. Unlike `dimension`, it exists where noise keeps
+    /// the fraction above the threshold, and it is no finding either.
+    pub fn levels_off(&self) -> usize {
+        let floor = self.fractions.iter().copied().fold(1.0, f64::min);
+        self.fractions.iter().position(|&fraction| fraction <= 1.5 * floor + 0.02).unwrap_or(0) + 1
+    }
+}
+
 /// The lowest dimension at which nearest neighbours stay near when one more coordinate is added (Kennel,
 /// Brown and Abarbanel 1992).
 ///

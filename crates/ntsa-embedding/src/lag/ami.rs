@@ -82,17 +82,48 @@ impl<'a> Binned<'a> {
     }
 
     pub fn information(&self, lags: &[usize], progress: &Progress) -> Result<Ami, Error> {
+        let (ami, pairs) = self.measure(lags, progress, |joint| self.summarise(joint))?.into_iter().unzip();
+        Ok(Ami { ami, pairs })
+    }
+
+    /// AMI with each count shared out over the cells around it. That takes away the jitter that comes from
+    /// where a thin orbit happens to cross the edges of cells.
+    pub fn blurred_information(&self, lags: &[usize], progress: &Progress) -> Result<Vec<f64>, Error> {
+        let (bins, side) = (self.bins, self.bins + 1);
+        self.measure(lags, progress, |joint| {
+            let mut blurred = vec![0; joint.len()];
+            let mut line = vec![0; bins + 2];
+            for (row, out) in blurred.chunks_mut(side).enumerate().take(bins) {
+                let [above, own, below] = [row.saturating_sub(1), row, (row + 1).min(bins - 1)]
+                    .map(|row| &joint[row * side..][..bins]);
+                for at in 0..bins {
+                    line[at + 1] = u64::from(above[at]) + 2 * u64::from(own[at]) + u64::from(below[at]);
+                }
+                (line[0], line[bins + 1]) = (line[1], line[bins]);
+                out.iter_mut()
+                    .zip(line.windows(3))
+                    .for_each(|(out, three)| *out = three[0] + 2 * three[1] + three[2]);
+            }
+            self.summarise(&blurred).0
+        })
+    }
+
+    fn measure<T: Send>(
+        &self,
+        lags: &[usize],
+        progress: &Progress,
+        of_joint: impl Fn(&[u32]) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
         let cells = (self.bins + 1).pow(2);
         let tasks = lags.par_iter().with_min_len(WORK_PER_TASK.div_ceil(self.codes.len() + cells));
         let measured = tasks.map_init(
             || vec![0; cells],
             |joint, &lag| {
                 self.count(lag, joint);
-                progress.advance(1).map(|()| self.summarise(joint))
+                progress.advance(1).map(|()| of_joint(joint))
             },
         );
-        let (ami, pairs) = measured.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-        Ok(Ami { ami, pairs })
+        Ok(measured.collect::<Result<_, _>>()?)
     }
 
     fn count(&self, lag: usize, joint: &mut [u32]) {
@@ -107,23 +138,23 @@ impl<'a> Binned<'a> {
     }
 
     /// AMI is `(Σ n ln n` over the cells, less the same over both margins`) / pairs + ln pairs`.
-    fn summarise(&self, joint: &[u32]) -> (f64, usize) {
+    fn summarise<T: Copy + Into<u64>>(&self, joint: &[T]) -> (f64, usize) {
         static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..2048).map(n_ln_n).collect());
         let small = SMALL.as_slice();
-        let term = |&count: &u32| small.get(count as usize).copied().unwrap_or_else(|| n_ln_n(count));
+        let term = |count: u64| small.get(count as usize).copied().unwrap_or_else(|| n_ln_n(count));
         let mut columns = vec![0; self.bins];
         let mut sum = 0.0;
         for row in joint.chunks(self.bins + 1).take(self.bins) {
-            let row = &row[..self.bins];
-            columns.iter_mut().zip(row).for_each(|(total, count)| *total += count);
-            sum += row.iter().map(term).sum::<f64>() - term(&row.iter().sum());
+            let row = row[..self.bins].iter().map(|&count| count.into());
+            columns.iter_mut().zip(row.clone()).for_each(|(total, count)| *total += count);
+            sum += row.clone().map(term).sum::<f64>() - term(row.sum());
         }
-        sum -= columns.iter().map(term).sum::<f64>();
-        let pairs = f64::from(columns.iter().sum::<u32>());
+        sum -= columns.iter().copied().map(term).sum::<f64>();
+        let pairs = columns.iter().sum::<u64>() as f64;
         (if pairs > 0.0 { (sum / pairs + pairs.ln()).max(0.0) } else { f64::NAN }, pairs as usize)
     }
 }
 
-fn n_ln_n(count: u32) -> f64 {
-    f64::from(count) * f64::from(count.max(1)).ln()
+fn n_ln_n(count: u64) -> f64 {
+    count as f64 * (count.max(1) as f64).ln()
 }

@@ -1,9 +1,9 @@
-use std::{cell::RefCell, ops::Range};
+use std::ops::Range;
 
 use rayon::prelude::*;
-use realfft::{RealFftPlanner, num_complex::Complex};
+use realfft::num_complex::Complex;
 
-use crate::{Error, Samples, Series};
+use crate::{Error, Samples, Series, fourier::fourier_plans};
 
 /// Samples that are worth a task of their own.
 const SAMPLES_PER_TASK: usize = 1 << 16;
@@ -44,10 +44,8 @@ pub(super) fn of_samples(samples: &Samples, max_lag: usize) -> Vec<f64> {
 
 /// `Σ f(x[t]) f(x[t + lag])` within groups, by FFTs of blocks that are only a few times `max_lag` long.
 fn lagged_products(series: Series, max_lag: usize, f: impl Fn(f64) -> f64 + Sync) -> Vec<f64> {
-    thread_local!(static PLANNER: RefCell<RealFftPlanner<f64>> = RefCell::default());
     let size = (4 * max_lag).max(256).min(series.longest_group() + max_lag).next_power_of_two().max(2);
-    let (forward, inverse) =
-        PLANNER.with_borrow_mut(|plans| (plans.plan_fft_forward(size), plans.plan_fft_inverse(size)));
+    let (forward, inverse) = fourier_plans(size);
     let starts =
         |group: Range<usize>| group.clone().step_by(size - max_lag).map(move |start| start..group.end);
     let blocks: Vec<Range<usize>> = series.group_ranges().flat_map(starts).collect();

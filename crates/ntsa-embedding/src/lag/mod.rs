@@ -38,7 +38,7 @@ pub enum LagCriterion {
     LowestAmi,
     /// The first zero of the autocorrelation, as AMI hardly falls.
     AutocorrelationZero,
-    /// The autocorrelation time, as AMI has no real minimum near it.
+    /// The autocorrelation time, as AMI has no minimum near it, or one with more false neighbours.
     AutocorrelationTime,
     /// Successive samples are already nearly uncorrelated.
     Uncorrelated,
@@ -52,7 +52,7 @@ impl std::fmt::Display for LagCriterion {
             Self::AmiMinimum => "first minimum of the mutual information",
             Self::LowestAmi => "lowest mutual information in the range",
             Self::AutocorrelationZero => "first zero of the autocorrelation",
-            Self::AutocorrelationTime => "autocorrelation time; the mutual information has no real minimum",
+            Self::AutocorrelationTime => "autocorrelation time; the mutual information has no better minimum",
             Self::Uncorrelated => "successive samples are nearly uncorrelated",
             Self::MapLike => "it steps like a map, and longer lags add false neighbours",
         })

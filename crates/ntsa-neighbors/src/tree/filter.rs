@@ -6,6 +6,7 @@
 //! - A candidate is one integer *key*: its distance's bits, with the lowest replaced by a tag that names the
 //!   point. Inserting into all the lanes' sorted lists is then a chain of minima and maxima.
 //! - The leaves that the queries fall in come first, so that the rest of the walk can prune.
+//! - A box whose rows all lie in a lane's window is out of its reach, which matters for oversampled series.
 //!
 //! Afterwards no point off a lane's list is nearer, in `f32`, than the last key on it.
 
@@ -52,6 +53,13 @@ struct Walk<S: Simd> {
     window_lens: S::u32s,
     tags: usize,
     pending: usize,
+}
+
+impl<S: Simd> Walk<S> {
+    #[inline(always)]
+    fn in_window(&self, simd: S, row: u32) -> S::mask32s {
+        (S::u32s::splat(simd, row) - self.window_starts).simd_lt(self.window_lens)
+    }
 }
 
 impl<'a, S: Simd> Filter<'a, S> {
@@ -110,7 +118,7 @@ impl<'a, S: Simd> Filter<'a, S> {
                 continue;
             }
             if child.blocks == 0 {
-                top = self.open::<N>(child.start as usize, homes, walk.limit, top);
+                top = self.open::<N>(child.start as usize, homes, &walk, top);
             }
             for block in child.block_range() {
                 if walk.tags + WIDTH > self.tagged.len() {
@@ -126,7 +134,7 @@ impl<'a, S: Simd> Filter<'a, S> {
 
     /// Stacks the children of a node that some lane can reach, those towards the packet on top.
     #[inline(always)]
-    fn open<N: Norm>(&mut self, number: usize, homes: S::u32s, limit: S::f32s, mut top: usize) -> usize {
+    fn open<N: Norm>(&mut self, number: usize, homes: S::u32s, walk: &Walk<S>, mut top: usize) -> usize {
         let (tree, node) = (self.tree, &self.tree.nodes[number]);
         let mut bounds = [S::f32s::splat(self.simd, 0.0); WIDTH];
         for ([low, high], &own) in tree.coarse_boxes[number * tree.dim..][..tree.dim].iter().zip(&self.query)
@@ -144,8 +152,11 @@ impl<'a, S: Simd> Filter<'a, S> {
             let place = (step ^ nearest) % WIDTH;
             let child = node.children[place];
             let is_home = (child.blocks > 0) & homes.simd_eq(node.first_leaves[place]).any_true();
-            self.stack[top] = (bounds[place], child);
-            top += usize::from(bounds[place].simd_lt(limit).any_true() & !is_home);
+            let in_window = walk.in_window(self.simd, node.lowest_rows[place])
+                & walk.in_window(self.simd, node.highest_rows[place]);
+            let bound = in_window.select(S::f32s::splat(self.simd, f32::INFINITY), bounds[place]);
+            self.stack[top] = (bound, child);
+            top += usize::from(bound.simd_lt(walk.limit).any_true() & !is_home);
         }
         top
     }
@@ -171,9 +182,7 @@ impl<'a, S: Simd> Filter<'a, S> {
         let pending = &mut self.pending[walk.pending..][..WIDTH];
         let mut kept = 0;
         for point in 0..WIDTH {
-            let in_window =
-                (S::u32s::splat(simd, rows[point]) - walk.window_starts).simd_lt(walk.window_lens);
-            let distance = in_window.select(far, distances[point]);
+            let distance = walk.in_window(simd, rows[point]).select(far, distances[point]);
             pending[kept % WIDTH] = (distance.to_bits() & !self.tag_mask) | (walk.tags + kept) as u32;
             tagged[kept % WIDTH] = (block * WIDTH + point) as u32;
             kept += usize::from(distance.simd_lt(walk.limit).any_true() & admitted[point]);

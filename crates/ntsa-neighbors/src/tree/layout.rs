@@ -38,6 +38,7 @@ pub(super) struct Node {
     pub children: [Child; WIDTH],
     pub first_leaves: [u32; WIDTH],
     pub lowest_rows: [u32; WIDTH],
+    pub highest_rows: [u32; WIDTH],
     pub sizes: [u32; WIDTH],
 }
 
@@ -162,8 +163,13 @@ impl Tree {
     fn add_node<S: Simd>(&mut self, simd: S, span: Span) -> usize {
         let (number, dim) = (self.nodes.len(), self.dim);
         let none = [NO_ROW; WIDTH];
-        let mut node =
-            Node { children: [Child::ROOT; WIDTH], first_leaves: none, lowest_rows: none, sizes: [0; WIDTH] };
+        let mut node = Node {
+            children: [Child::ROOT; WIDTH],
+            first_leaves: none,
+            lowest_rows: none,
+            highest_rows: [0; WIDTH],
+            sizes: [0; WIDTH],
+        };
         self.nodes.push(node.clone());
         self.boxes.resize((number + 1) * dim, [[f64::INFINITY; WIDTH], [f64::NEG_INFINITY; WIDTH]]);
         let (parts, count) = divide(span, &self.cuts);
@@ -176,8 +182,8 @@ impl Tree {
                     if part.cuts == 0 {
                         let leaf = self.leaves[part.first_leaf as usize];
                         node.children[place] = leaf;
-                        let rows = self.rows[leaf.block_range()].iter();
-                        node.lowest_rows[place] = rows.fold(NO_ROW, |low, rows| low.min(lowest(rows)));
+                        let rows = &self.rows[leaf.start as usize..].as_flattened()[..part.rows as usize];
+                        (node.lowest_rows[place], node.highest_rows[place]) = (lowest(rows), highest(rows));
                         for coordinate in 0..dim {
                             let first = load(&self.blocks[leaf.start as usize * dim + coordinate]);
                             let (mut low, mut high) = (first, first);
@@ -192,6 +198,7 @@ impl Tree {
                         let below = self.add_node(simd, *part);
                         node.children[place] = Child { start: below as u32, blocks: 0 };
                         node.lowest_rows[place] = lowest(&self.nodes[below].lowest_rows);
+                        node.highest_rows[place] = highest(&self.nodes[below].highest_rows);
                         for coordinate in 0..dim {
                             let [low, high] = &self.boxes[below * dim + coordinate];
                             let outer = (load(low).reduce_min(), load(high).reduce_max());
@@ -208,7 +215,12 @@ impl Tree {
 }
 
 #[inline(always)]
-fn lowest(rows: &[u32; WIDTH]) -> u32 {
+fn highest(rows: &[u32]) -> u32 {
+    rows.iter().fold(0, |high, &row| high.max(row))
+}
+
+#[inline(always)]
+fn lowest(rows: &[u32]) -> u32 {
     rows.iter().fold(NO_ROW, |low, &row| low.min(row))
 }
 

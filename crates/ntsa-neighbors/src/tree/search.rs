@@ -55,6 +55,12 @@ pub(super) fn search<S: Simd, N: Norm>(
         }
         let (base, bounds) = (stack.len(), bounds.to_array());
         for place in set_bits(open.to_bitmask()) {
+            if [node.lowest_rows, node.highest_rows]
+                .iter()
+                .all(|rows| admission.window.contains(&(rows[place] as usize)))
+            {
+                continue;
+            }
             let entry = ((bounds[place], node.lowest_rows[place] as usize), node.children[place]);
             let mut at = stack.len();
             stack.push(entry);

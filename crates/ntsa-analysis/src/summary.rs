@@ -1,0 +1,187 @@
+//! An analysis in plain words.
+
+use std::fmt;
+
+use crate::{Analysis, Caveat, Reason, Structure, duration, number, rate};
+
+const LABEL_WIDTH: usize = 14;
+const WIDTH: usize = 100;
+
+/// One answer of an analysis, in words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    /// What was asked.
+    pub label: &'static str,
+    /// The answer.
+    pub answer: String,
+    /// Why, or what follows from it.
+    pub evidence: String,
+}
+
+impl Analysis {
+    /// Each answer with its evidence, the verdict first and what limits the data last.
+    pub fn findings(&self) -> Vec<Finding> {
+        let answers = [
+            ("Structure", (self.structure.to_string(), self.why())),
+            ("Lag", self.lag_words()),
+            ("Dimension", self.dimension_words()),
+            ("D2", self.d2_words()),
+            ("Takens bound", self.takens_words()),
+            ("Lyapunov", self.lyapunov_words()),
+            ("Forecast", self.forecast_words()),
+        ];
+        let caveats = self.caveats.iter().map(|&caveat| ("Caveat", self.caveat_words(caveat)));
+        answers
+            .into_iter()
+            .chain(caveats)
+            .map(|(label, (answer, evidence))| Finding { label, answer, evidence })
+            .collect()
+    }
+
+    fn time(&self, samples: usize) -> String {
+        duration(samples, self.time_step.as_ref())
+    }
+
+    fn why(&self) -> String {
+        let test = self.nonlinearity.as_ref().map_or_else(String::new, |test| {
+            let (share, p) = (100.0 * test.error_ratio, test.p_value);
+            let share = if share < 1.0 { "under 1".into() } else { format!("{share:.0}") };
+            format!("Forecast errors are {share}% of those on look-alike linear noise (p = {p:.2})")
+        });
+        match self.reason {
+            Reason::Repeats => format!(
+                "It repeats itself: many cycles later the correlation is still {:.2}. So does a cycle or a torus.",
+                self.rhythm.recurrence.unwrap_or(1.0)
+            ),
+            Reason::Deterministic => format!("{test}."),
+            Reason::LikeSurrogates => format!("{test}. High-dimensional chaos would look the same."),
+            Reason::Wanders => "It drifts in rough steps and never settles, as a random walk does.".into(),
+            Reason::WeaklyNonlinear => {
+                format!(
+                    "{test}. That is nonlinear, but noise or short data leave open whether it is deterministic."
+                )
+            }
+            Reason::Trend => "A trend dominates. Take it out, and analyse what is left.".into(),
+            Reason::TooFewCycles => {
+                "The series holds too few complete cycles to tell determinism from noise.".into()
+            }
+        }
+    }
+
+    fn lag_words(&self) -> (String, String) {
+        let search = &self.lag_search;
+        let why = match search.lag.zip(search.criterion) {
+            Some((lag, criterion)) if lag == self.lag => format!("Chosen by: {criterion}"),
+            Some((lag, _)) => format!("The data suggest {}", self.time(lag)),
+            None => "The series never decorrelates, so the data suggest none".into(),
+        };
+        (self.time(self.lag), format!("{why}. The Theiler window is {}.", self.time(self.theiler)))
+    }
+
+    fn dimension_words(&self) -> (String, String) {
+        let said = |dim: Option<usize>| dim.map_or_else(|| "none".into(), |dim| dim.to_string());
+        let fnn = said(self.fnn.as_ref().and_then(|fnn| fnn.dimension));
+        let cao = said(self.cao.as_ref().and_then(|cao| cao.dimension));
+        let others = format!("false neighbours give {fnn} and Cao's method {cao}");
+        match self.dimension {
+            Some(dim) => (dim.to_string(), format!("Forecasts gain little beyond it; {others}.")),
+            None if self.structure == Structure::LowDimensional => {
+                not_found("The values are too coarsely quantised.")
+            }
+            None => not_found(&format!("It takes evidence of determinism; on their own, {others}.")),
+        }
+    }
+
+    fn d2_words(&self) -> (String, String) {
+        let Some(d2) = self.correlation_dimension else {
+            return not_found(match self.structure {
+                Structure::LowDimensional => {
+                    "There is no scaling region: that takes more samples, or less noise."
+                }
+                _ => "",
+            });
+        };
+        let ([smallest, largest], [first, last]) = (d2.radius_range.map(number), d2.dim_range);
+        (
+            format!("{:.2} (90% interval {:.2} to {:.2})", d2.value, d2.low, d2.high),
+            format!(
+                "The correlation sum scales from radius {smallest} to {largest}, in dimensions {first} to {last}."
+            ),
+        )
+    }
+
+    fn takens_words(&self) -> (String, String) {
+        self.takens_bound.map_or_else(|| not_found(""), |bound| (bound.to_string(), String::new()))
+    }
+
+    fn lyapunov_words(&self) -> (String, String) {
+        let Some(exponent) = self.lyapunov.as_ref().and_then(|lyapunov| lyapunov.exponent) else {
+            return not_found(match self.structure {
+                Structure::LowDimensional => "Neighbouring states are not seen to part exponentially.",
+                _ => "",
+            });
+        };
+        let doubling = std::f64::consts::LN_2 / exponent.per_sample;
+        (
+            rate(exponent.per_sample, self.time_step.as_ref()),
+            format!("Small differences double every {doubling:.1} samples: the mark of chaos."),
+        )
+    }
+
+    fn forecast_words(&self) -> (String, String) {
+        let Some(forecast) = self.forecast.as_ref().filter(|forecast| !forecast.skill.rho.is_nan()) else {
+            return not_found("Too few complete, varying samples are left to test on.");
+        };
+        let [own, persistence, linear] =
+            [forecast.skill, forecast.persistence, forecast.autoregression].map(|skill| number(skill.rmse));
+        (
+            format!(
+                "rho {:.3} at horizon {}, with dim {} and lag {}",
+                forecast.skill.rho,
+                self.time(forecast.horizon),
+                forecast.dim,
+                forecast.lag
+            ),
+            format!(
+                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}."
+            ),
+        )
+    }
+
+    fn caveat_words(&self, caveat: Caveat) -> (String, String) {
+        let answer = match caveat {
+            Caveat::Quantised { step, .. } => {
+                format!("values come in steps of {}, which hides smaller scales", number(step))
+            }
+            Caveat::Oversampled { factor } => {
+                format!("oversampled: one sample in {factor} would say as much")
+            }
+            Caveat::Trend { share } => format!("a trend makes up {:.0}% of the variance", 100.0 * share),
+            Caveat::Gaps { missing } => {
+                format!("{missing} of {} samples are missing", missing + self.samples)
+            }
+            Caveat::FewCycles { cycles } => {
+                format!("only about {cycles:.0} cycles; a longer record would say more")
+            }
+        };
+        (answer, String::new())
+    }
+}
+
+fn not_found(why: &str) -> (String, String) {
+    ("not found".into(), why.into())
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Finding { label, answer, evidence } in self.findings() {
+            writeln!(f, "{label:LABEL_WIDTH$}{answer}")?;
+            for line in
+                textwrap::wrap(&evidence, WIDTH - LABEL_WIDTH - 2).iter().filter(|line| !line.is_empty())
+            {
+                writeln!(f, "{:LABEL_WIDTH$}  {line}", "")?;
+            }
+        }
+        Ok(())
+    }
+}
