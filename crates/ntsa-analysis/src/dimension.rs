@@ -9,7 +9,7 @@ use crate::{Analysis, ForecastSkill, skill::unexplained};
 
 /// The error has stopped falling when it is within this factor of the lowest, plus a negligible amount. Too
 /// low a dimension does more harm than too high a one, so up to dimension 2 the factor is the smaller one.
-const NEAR_LOWEST: [f64; 2] = [1.2, 1.4];
+const NEAR_LOWEST: [f64; 2] = [1.28, 1.4];
 const NEGLIGIBLE: f64 = 0.005;
 const LOOK_AHEAD: usize = 3;
 /// Only clean data lose all their false neighbours in one step: from above the first share to below the second.

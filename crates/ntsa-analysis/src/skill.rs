@@ -57,12 +57,7 @@ pub(crate) fn measure(
     horizon: usize,
     options: &AnalysisOptions,
 ) -> Result<ForecastSkill, Error> {
-    let cut = |group: Range<usize>| {
-        let present: Vec<usize> = group.clone().filter(|&row| !series.values[row].is_nan()).collect();
-        let cut = present.get(present.len() * 3 / 4).copied().unwrap_or(group.end);
-        (group.start..cut, cut..group.end)
-    };
-    let (library, held_out): (Vec<_>, Vec<_>) = series.group_ranges().map(cut).unzip();
+    let (library, held_out) = ntsa_edm::last_quarter_apart(series);
     let mut early = series.values.to_vec();
     held_out.iter().for_each(|rows| early[rows.clone()].fill(f64::NAN));
     let early = Series { values: &early, ..series };

@@ -61,7 +61,9 @@ impl Analysis {
                     "{test}. That is nonlinear, but noise or short data leave open whether it is deterministic."
                 )
             }
-            Reason::Trend => "A trend dominates. Take it out, and analyse what is left.".into(),
+            Reason::Trend => {
+                "A trend dominates. Detrend or difference the series, and analyse what is left.".into()
+            }
             Reason::TooFewCycles => {
                 "The series holds too few complete cycles to tell determinism from noise.".into()
             }

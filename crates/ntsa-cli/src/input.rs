@@ -119,6 +119,8 @@ pub struct Named<'a> {
     pub series: Series<'a>,
 }
 
+pub type Channel<'a> = (&'a str, std::result::Result<&'a [f64], ntsa_files::Error>);
+
 pub struct Dataset {
     pub table: Table,
     pooling: Pooling,
@@ -148,12 +150,22 @@ impl Dataset {
     }
 
     pub fn column(&self, name: Option<&str>) -> Result<Named<'_>> {
-        self.named(self.table.column(name)?)
+        let Column { name, values } = self.table.column(name)?;
+        Ok(Named { name, series: self.series_of(values)? })
     }
 
-    pub fn named<'a>(&'a self, Column { name, values }: Column<'a>) -> Result<Named<'a>> {
+    /// Every series' values, or what is wrong with them.
+    pub fn channels(&self) -> Result<Vec<Channel<'_>>> {
+        let all = self.table.series();
+        if all.is_empty() {
+            self.table.column(None)?;
+        }
+        Ok(all.into_iter().map(|(name, column)| (name, column.map(|column| column.values))).collect())
+    }
+
+    pub fn series_of<'a>(&'a self, values: &'a [f64]) -> Result<Series<'a>> {
         let groups = Groups::starting_at(self.table.group_starts()).map_err(ntsa_embedding::Error::from)?;
-        Ok(Named { name, series: Series { values, groups, pooling: self.pooling } })
+        Ok(Series { values, groups, pooling: self.pooling })
     }
 
     pub fn time_step(&self) -> Option<TimeStep> {

@@ -1,6 +1,6 @@
 //! Results with one row for each item, written as CSV or as a JSON list of objects without a copy of either.
 
-use std::{borrow::Cow, io};
+use std::{borrow::Cow, io, ops::Range};
 
 use ntsa_edm::DMatrix;
 use serde::{Serialize, Serializer, ser::SerializeMap};
@@ -10,7 +10,7 @@ use crate::text;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Cell<'a> {
-    Count(usize),
+    Count(i64),
     /// NaN is missing.
     Number(f64),
     Text(Cow<'a, str>),
@@ -22,7 +22,13 @@ impl Cell<'_> {
 
 impl From<usize> for Cell<'_> {
     fn from(count: usize) -> Self {
-        Self::Count(count)
+        Self::Count(count as i64)
+    }
+}
+
+impl From<isize> for Cell<'_> {
+    fn from(count: isize) -> Self {
+        Self::Count(count as i64)
     }
 }
 
@@ -59,13 +65,17 @@ struct Field<'a> {
 }
 
 pub struct Rows<'a> {
-    len: usize,
+    range: Range<usize>,
     fields: Vec<Field<'a>>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(len: usize) -> Self {
-        Self { len, fields: Vec::new() }
+        Self { range: 0..len, fields: Vec::new() }
+    }
+
+    pub fn starting_at(self, first: usize) -> Self {
+        Self { range: first..self.range.end, ..self }
     }
 
     pub fn with<C: Into<Cell<'a>>>(mut self, name: &str, cell: impl Fn(usize) -> C + 'a) -> Self {
@@ -74,14 +84,8 @@ impl<'a> Rows<'a> {
         self
     }
 
-    /// Adds the columns of a matrix, if there is one. Several are told apart by `labels`.
-    pub fn with_matrix(
-        mut self,
-        name: &str,
-        matrix: Option<&'a DMatrix<f64>>,
-        labels: &[impl AsRef<str>],
-    ) -> Self {
-        let Some(matrix) = matrix else { return self };
+    /// Adds the columns of a matrix. Several are told apart by `labels`.
+    pub fn with_matrix(mut self, name: &str, matrix: &'a DMatrix<f64>, labels: &[impl AsRef<str>]) -> Self {
         let part = |column: usize| -> (String, Source<'a>) {
             let title =
                 if matrix.ncols() == 1 { name.into() } else { format!("{name}_{}", labels[column].as_ref()) };
@@ -96,11 +100,17 @@ impl<'a> Rows<'a> {
     }
 
     pub fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        self.write_csv_with(out, true)
+    }
+
+    pub fn write_csv_with(&self, out: &mut dyn io::Write, header: bool) -> io::Result<()> {
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
         let mut write = || {
-            writer.write_record(self.columns().map(|(name, _)| inert(name.into()).into_owned()))?;
+            if header {
+                writer.write_record(self.columns().map(|(name, _)| inert(name.into()).into_owned()))?;
+            }
             let mut record = Vec::new();
-            for row in 0..self.len {
+            for row in self.range.clone() {
                 record.clear();
                 record.extend(self.columns().map(|(_, cell)| match cell(row) {
                     Cell::Number(number) if number.is_nan() => Cell::Text("".into()),
@@ -124,10 +134,13 @@ impl<'a> Rows<'a> {
             Cell::Number(number) => text::number(number),
             Cell::Text(text) => text.into_owned(),
         };
-        let body =
-            (0..self.len.min(most)).map(|row| self.columns().map(|(_, cell)| shown(cell(row))).collect());
+        let body = self
+            .range
+            .clone()
+            .take(most)
+            .map(|row| self.columns().map(|(_, cell)| shown(cell(row))).collect());
         let table = text::table(self.columns().map(|(name, _)| name.clone()).collect(), body);
-        match self.len.saturating_sub(most) {
+        match self.range.len().saturating_sub(most) {
             0 => table,
             more => format!("{table}\n… and {more} more rows; --output FILE.csv writes them all"),
         }
@@ -146,7 +159,7 @@ fn inert(text: Cow<str>) -> Cow<str> {
 
 impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.len).map(|row| Row(&self.fields, row)))
+        serializer.collect_seq(self.range.clone().map(|row| Row(&self.fields, row)))
     }
 }
 

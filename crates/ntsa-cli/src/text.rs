@@ -15,7 +15,9 @@ pub fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -
     table.trim_fmt()
 }
 
-/// Lines of a label and its value.
-pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, String)>) -> String {
+/// A label and its value.
+pub type Fact = (&'static str, String);
+
+pub fn facts(facts: impl IntoIterator<Item = Fact>) -> String {
     facts.into_iter().map(|(label, value)| format!("{label:<16}{value}\n")).collect()
 }

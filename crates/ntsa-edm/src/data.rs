@@ -35,8 +35,12 @@ impl<'a> Data<'a> {
         let first = self.variables[0];
         self.variables.iter().chain(&self.targets).try_for_each(|other| first.check_alongside(other))?;
         self.variables.iter().try_for_each(|&variable| Samples::new(variable).map(drop))?;
-        let len = first.longest_group();
-        if horizon.unsigned_abs() >= len { Err(Error::Horizon { horizon, len }) } else { Ok(first) }
+        self.check_horizon(horizon).map(|()| first)
+    }
+
+    pub(crate) fn check_horizon(&self, horizon: isize) -> Result<(), Error> {
+        let len = self.variables[0].longest_group();
+        if horizon.unsigned_abs() >= len { Err(Error::Horizon { horizon, len }) } else { Ok(()) }
     }
 }
 
@@ -109,4 +113,14 @@ pub(crate) fn ranges_or_all(
         return Err(Error::RangePastEnd { what, end: range.end, len });
     }
     if ranges.iter().all(Range::is_empty) { Err(Error::Empty { what }) } else { Ok(ranges) }
+}
+
+/// Each group's rows up to three quarters of the samples that it has, and its rows after those.
+pub fn last_quarter_apart(series: Series) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
+    let cut = |group: Range<usize>| {
+        let mut present = group.clone().filter(|&row| !series.values[row].is_nan());
+        let cut = present.nth(present.clone().count() * 3 / 4).unwrap_or(group.end);
+        (group.start..cut, cut..group.end)
+    };
+    series.group_ranges().map(cut).unzip()
 }

@@ -1,31 +1,47 @@
 #![doc = include_str!("../README.md")]
 
 mod choose;
+mod cross;
 mod data;
 mod decay;
 mod error;
 mod folds;
 mod forecast;
+mod interval;
 mod nonlinearity;
+mod online;
+mod period;
 mod problem;
 mod scan;
 mod score;
 mod simplex;
+mod smap;
 mod surrogates;
 mod task;
 mod transform;
 
 pub use choose::Grid;
-pub use data::Data;
+pub use cross::{
+    CcmOptions, Channel, CrossMap, Dims, HorizonScan, Influence, MAX_DRAWS, Xmap, XmapOptions, ccm,
+    cross_map, xmap,
+};
+pub use data::{Data, last_quarter_apart};
 pub use error::Error;
 pub use folds::{Fold, MAX_FOLDS, Portion, Split, Splitter, Stretch, Windows};
-pub use forecast::{Forecast, ForecastOptions, Settings, forecast};
+pub use forecast::{
+    Forecast, ForecastOptions, Future, MAX_CURVE, MAX_STEPS, MAX_VIEWS, Method, Multiview, MultiviewOptions,
+    Settings, SkillAt, Strategy, THETAS, View, forecast, forecast_ahead, multiview, skill_by_horizon,
+    skill_by_theta,
+};
 pub use nalgebra::DMatrix;
 pub use nonlinearity::{ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test};
 pub use ntsa_embedding::{Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term};
+pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions};
+pub use period::find_period;
 pub use scan::{Cell, MAX_CELLS, MAX_SCORES, Scan, ScanOptions, Scores, scan, select};
 pub use score::{Metric, Score, Skill};
 pub use simplex::{Projection, Simplex, simplex_projection};
+pub use smap::{LocalFits, MAX_SMAP_DIM, Smap};
 pub use surrogates::{MAX_SURROGATES, SurrogateKind, SurrogateOptions, surrogates};
 pub use task::{Library, Predictor, Queries};
 pub use transform::Transform;

@@ -43,11 +43,12 @@ impl<'a> Problem<'a> {
         let variables = data.variables.iter().map(|series| adjust(series, !transform.standardise)).collect();
         let targets = data.targets.iter().map(|series| adjust(series, false)).collect();
         let goals = DMatrix::zeros(series.len(), data.targets.len());
-        Ok(Self { variables, targets, goals, horizon }.at_horizon(horizon))
+        let mut problem = Self { variables, targets, goals, horizon };
+        problem.set_horizon(horizon);
+        Ok(problem)
     }
 
-    #[must_use]
-    pub fn at_horizon(mut self, horizon: isize) -> Self {
+    pub fn set_horizon(&mut self, horizon: isize) {
         self.horizon = horizon;
         self.goals.fill(f64::NAN);
         for (target, goals) in self.targets.iter().zip(columns_mut(&mut self.goals)) {
@@ -57,7 +58,6 @@ impl<'a> Problem<'a> {
                 });
             }
         }
-        self
     }
 
     /// The series that stands for the length and the groups.
@@ -75,6 +75,26 @@ impl<'a> Problem<'a> {
     /// Forecasts of the goals at `origins`, in the targets' own terms.
     pub fn restore(&self, origins: &[usize], goals: DMatrix<f64>) -> DMatrix<f64> {
         self.map(origins, goals, |target, origin, goal| target.restore(origin, self.target_row(origin), goal))
+    }
+
+    pub fn restore_variance(&self, mut variance: DMatrix<f64>) -> DMatrix<f64> {
+        variance
+            .column_iter_mut()
+            .zip(&self.targets)
+            .for_each(|(mut column, target)| column *= target.scale().powi(2));
+        variance
+    }
+
+    pub fn restore_coefficients(&self, terms: &[Term], mut each: Vec<DMatrix<f64>>) -> Vec<DMatrix<f64>> {
+        for (coefficients, target) in each.iter_mut().zip(&self.targets) {
+            let scales =
+                [1.0].into_iter().chain(terms.iter().map(|term| self.variables[term.variable].scale()));
+            coefficients
+                .column_iter_mut()
+                .zip(scales)
+                .for_each(|(mut column, scale)| column *= target.scale() / scale);
+        }
+        each
     }
 
     pub fn observed(&self, origins: &[usize]) -> DMatrix<f64> {

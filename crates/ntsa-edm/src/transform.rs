@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use ntsa_embedding::{
     Series,
-    internal::{check_real, mean},
+    internal::{check_real, mean, unit_for},
 };
 
 use crate::{Error, data::by_group};
@@ -24,6 +24,26 @@ pub struct Transform {
 }
 
 impl Transform {
+    /// A whole series with all this taken out, for methods that have no forecast to put it back into.
+    ///
+    /// ```
+    /// let transform = ntsa_edm::Transform { difference: true, ..Default::default() };
+    /// assert_eq!(transform.apply(&[1.0, 4.0, 9.0])?[1..], [3.0, 5.0]);
+    /// # Ok::<(), ntsa_edm::Error>(())
+    /// ```
+    pub fn apply<'a>(&self, series: impl Into<Series<'a>>) -> Result<Vec<f64>, Error> {
+        let series = series.into();
+        series.check()?;
+        self.check(&series)?;
+        let unit = unit_for(series.values.iter().fold(0.0, |most, value| value.abs().max(most)));
+        let adjusted = Adjusted::new(series, unit, self, &Vec::from_iter(series.group_ranges()));
+        Ok(adjusted
+            .values()
+            .iter()
+            .map(|value| if self.standardise { *value } else { value * unit })
+            .collect())
+    }
+
     pub(crate) fn check(&self, series: &Series) -> Result<(), Error> {
         self.deseason.map_or(Ok(()), |period| check_period(period, series))
     }

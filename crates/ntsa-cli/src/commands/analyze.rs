@@ -1,13 +1,15 @@
 use clap::Args;
 use ntsa_analysis::{AnalysisOptions, analyze};
 
-use super::Spacing;
+use super::{Spacing, adjust::Filters};
 use crate::{Result, input::Input, session::Session};
 
 #[derive(Args)]
 pub struct Analyze {
     #[command(flatten)]
     spacing: Spacing,
+    #[command(flatten)]
+    filters: Filters,
     #[command(flatten)]
     input: Input,
 }
@@ -22,7 +24,9 @@ impl Analyze {
             seed: session.seed,
             progress: session.progress(),
         };
-        let analysis = analyze(data.series()?.series, &options)?;
+        let series = data.series()?.series;
+        let values = self.filters.transform(&data, series, None)?.apply(series)?;
+        let analysis = analyze(ntsa_edm::Series { values: &values, ..series }, &options)?;
         session.print(&analysis, || analysis.to_string())
     }
 }

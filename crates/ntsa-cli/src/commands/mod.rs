@@ -1,7 +1,10 @@
 //! One module for each family of commands: its options, its call into the libraries, and its summary.
 
+mod adjust;
 mod analyze;
+mod ccm;
 mod correlation;
+mod curves;
 mod dimension;
 mod embed;
 mod forecast;
@@ -10,6 +13,8 @@ mod lag;
 mod lyapunov;
 mod model;
 mod scan;
+mod surrogates;
+mod xmap;
 
 use clap::{Args, Subcommand};
 
@@ -48,8 +53,31 @@ pub enum Command {
     #[command(after_help = "Example:\n  ntsa scan sunspots.csv --dims 1-8 --lags 1-3")]
     Scan(scan::Scan),
     /// Forecasts, and how good they are
-    #[command(after_help = "Example:\n  ntsa forecast sunspots.csv --library 1-250 --predict 251-309")]
+    #[command(after_help = "Examples:
+  ntsa forecast sunspots.csv --library 1-250 --predict 251-309
+  ntsa forecast co2.csv --difference --deseason --steps 52
+  ntsa generate henon -n 500 | ntsa forecast - --follow")]
     Forecast(forecast::Forecast),
+    /// S-map skill against theta: do the dynamics depend on the state?
+    #[command(after_help = "Example:\n  ntsa theta sunspots.csv")]
+    Theta(curves::Theta),
+    /// Forecast skill against the horizon
+    #[command(after_help = "Example:\n  ntsa horizon sunspots.csv --horizons 1-11")]
+    Horizon(curves::Horizon),
+    /// Does one series drive another? Convergent cross mapping
+    #[command(
+        after_help = "Example:\n  ntsa generate coupled-logistic -n 1000 | ntsa ccm - --column x --target y"
+    )]
+    Ccm(ccm::Ccm),
+    /// Cross-map skill between all pairs of columns
+    #[command(after_help = "Example:\n  ntsa generate lorenz -n 2000 --variables all | ntsa xmap - --dim 3")]
+    Xmap(xmap::Xmap),
+    /// Can the series be forecast better than its surrogates?
+    #[command(after_help = "Example:\n  ntsa nonlinearity sunspots.csv")]
+    Nonlinearity(surrogates::Nonlinearity),
+    /// Random series with the same values, spectrum or season, as CSV
+    #[command(after_help = "Example:\n  ntsa surrogates sunspots.csv --count 3")]
+    Surrogates(surrogates::Surrogates),
     /// A series from a known system or noise, as CSV
     #[command(after_help = "Example:\n  ntsa generate lorenz --samples 5000 --noise 0.01")]
     Generate(generate::Generate),
@@ -69,6 +97,12 @@ impl Command {
             Self::Lyapunov(command) => command.run(session),
             Self::Scan(command) => command.run(session),
             Self::Forecast(command) => command.run(session),
+            Self::Theta(command) => command.run(session),
+            Self::Horizon(command) => command.run(session),
+            Self::Ccm(command) => command.run(session),
+            Self::Xmap(command) => command.run(session),
+            Self::Nonlinearity(command) => command.run(session),
+            Self::Surrogates(command) => command.run(session),
             Self::Generate(command) => command.run(session),
         }
     }

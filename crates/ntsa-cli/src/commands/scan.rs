@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use ntsa_edm::{Grid, Portion, ScanOptions, Score, Scores, Series, Split, Windows, scan, select};
+use ntsa_edm::{
+    Grid, Method, Portion, ScanOptions, Score, Scores, Series, Simplex, Smap, Split, Windows, scan, select,
+};
 
-use super::model::Model;
+use super::model::{MethodKind, Model, Predictor};
 use crate::{
     Error, Result,
     input::{Dataset, Input},
@@ -15,6 +17,7 @@ use crate::{
 
 /// The widest and the tallest grid that the summary shows.
 const SHOWN: (usize, usize) = (12, 25);
+const DEFAULT_THETA: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum SplitKind {
@@ -93,13 +96,15 @@ pub struct Scan {
     #[arg(long, alias = "lag", value_name = "LIST")]
     lags: Option<List<usize>>,
     #[command(flatten)]
-    model: Model,
+    predictor: Predictor,
     /// The score
     #[arg(long, value_enum, default_value = "rho")]
     metric: MetricKind,
     /// Write each cell's mean score as CSV; - is standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    model: Model,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -112,9 +117,22 @@ impl Scan {
         let dataset = self.input.load()?;
         let data = self.model.columns(&dataset, &dataset.variables()?)?.data;
         let series = data.variables[0];
+        let (transform, mask) = (
+            self.model.adjust.transform(&dataset, data.targets[0], None)?,
+            self.model.adjust.mask(&dataset)?,
+        );
+        let predictor: &dyn ntsa_edm::Predictor = match self.predictor.method()? {
+            _ if self.predictor.method == Some(MethodKind::Multiview) => {
+                return Err(Error::Usage("`scan` forecasts by simplex or smap".into()));
+            }
+            Method::Smap { theta } => &Smap { theta: theta.unwrap_or(DEFAULT_THETA) },
+            Method::Simplex => &Simplex,
+        };
         let grid = match &self.lags {
             Some(List(lags)) => Grid { lags: lags.clone(), ..Grid::around(&series, 1) },
-            None => Grid::suited_to(series, &session.progress())?,
+            None => {
+                Grid::suited_to(Series { values: &transform.apply(series)?, ..series }, &session.progress())?
+            }
         };
         let (metric, name) = match self.metric {
             MetricKind::Rho => (Score::Rho, "rho"),
@@ -129,6 +147,9 @@ impl Scan {
             split: &split,
             metric: &metric,
             theiler: self.model.theiler,
+            predictor,
+            transform,
+            mask: mask.as_deref(),
             progress: session.progress(),
             ..ScanOptions::default()
         };

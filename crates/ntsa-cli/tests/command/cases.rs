@@ -29,10 +29,9 @@ fn agrees(got: &Value, want: &Value, tolerance: f64) -> bool {
     }
 }
 
-fn check(file: &str, families: &[&str]) {
+fn check(file: &str) {
     let folder = fixtures().join("cases");
-    let mut cases: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join(file)).unwrap()).unwrap();
-    cases.retain(|case| families.iter().any(|family| case["name"].as_str().unwrap().starts_with(family)));
+    let cases: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join(file)).unwrap()).unwrap();
     assert!(cases.len() > 10);
     for case in cases {
         let (name, run) =
@@ -56,10 +55,10 @@ fn check(file: &str, families: &[&str]) {
 
 #[test]
 fn gives_the_peers_numbers() {
-    check("reference.json", &["ami", "lag", "fnn", "cao", "takens", "scan", "simplex"]);
+    check("reference.json");
 }
 
 #[test]
 fn copes_with_awkward_input() {
-    check("awkward.json", &["core"]);
+    check("awkward.json");
 }

@@ -1,9 +1,19 @@
 //! Forecasts along a series: origins in, rows with their observations and scores out.
 
+mod ahead;
+mod backtest;
+mod curves;
+mod iterate;
+mod method;
+mod multiview;
 mod setup;
 
 use std::ops::Range;
 
+pub use ahead::{Future, MAX_STEPS, Strategy, forecast_ahead};
+pub use curves::{MAX_CURVE, SkillAt, skill_by_horizon, skill_by_theta};
+pub use method::{Method, THETAS};
+pub use multiview::{MAX_VIEWS, Multiview, MultiviewOptions, View, multiview};
 use nalgebra::DMatrix;
 use ntsa_embedding::Term;
 use ntsa_neighbors::Progress;
@@ -33,6 +43,10 @@ pub struct ForecastOptions {
     pub theiler: Option<usize>,
     /// What to take out of the series first.
     pub transform: Transform,
+    /// Simplex by default.
+    pub method: Method,
+    /// The share of observations, such as 0.9, that prediction intervals should hold. By default there are none.
+    pub interval: Option<f64>,
     /// Progress and cancellation.
     pub progress: Progress,
 }
@@ -49,6 +63,8 @@ impl Default for ForecastOptions {
             mask: None,
             theiler: None,
             transform: Transform::default(),
+            method: Method::Simplex,
+            interval: None,
             progress: Progress::default(),
         }
     }
@@ -63,8 +79,14 @@ pub struct Forecast {
     pub observed: DMatrix<f64>,
     /// The forecasts; NaN where a query had too few eligible rows.
     pub predicted: DMatrix<f64>,
-    /// The weighted variance of the neighbours' targets.
+    /// For simplex, the weighted variance of the neighbours' targets.
     pub variance: Option<DMatrix<f64>>,
+    /// For S-map, one matrix for each target: the intercept, then the slope along each term. They relate the
+    /// transformed series, in the series' own units.
+    pub coefficients: Option<Vec<DMatrix<f64>>>,
+    /// Half the width of each prediction interval, if one was asked for. It rests on the latest 1,000 errors
+    /// known at the origin, beginning with leave-one-out errors of the library; NaN with too few.
+    pub margins: Option<DMatrix<f64>>,
     /// The scores. Centred groups are scored without their means.
     pub skill: Skill,
     /// The scores, on the same rows, of the forecast that nothing changes. It needs a positive horizon.
@@ -85,6 +107,9 @@ pub struct Settings {
     pub lag: Option<usize>,
     /// The coordinates of a state.
     pub terms: Vec<Term>,
+    /// The method, with its θ.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub method: Method,
     /// The horizon.
     pub horizon: isize,
     /// The Theiler window.
@@ -114,31 +139,36 @@ pub fn forecast<'a>(data: impl Into<Data<'a>>, options: &ForecastOptions) -> Res
 
 fn run(data: &Data, options: &ForecastOptions) -> Result<Forecast, Error> {
     let setup = Setup::new(data, options)?;
-    let problem = &setup.problem;
+    let (problem, method) = (&setup.problem, setup.settled_method()?);
     let states = problem.states(&setup.terms)?;
     let (library, origins) = (setup.library(&states)?, setup.origins(&states)?);
     let theiler = setup.theiler(&library, &origins);
     let queries = setup.queries(&states, &origins, theiler);
     options.progress.begin("forecasts", origins.len());
-    let mut projection = Simplex.project(&library, &problem.goals, &queries)?;
-    for (mut variance, target) in projection.variance.column_iter_mut().zip(&problem.targets) {
-        variance *= target.scale() * target.scale();
+    let (goals, variance, coefficients) = match method.smap() {
+        None => {
+            let made = Simplex.project(&library, &problem.goals, &queries)?;
+            (made.predicted, Some(problem.restore_variance(made.variance)), None)
+        }
+        Some(smap) => {
+            let made = smap.fit(&library, &problem.goals, &queries)?;
+            (made.predicted, None, Some(problem.restore_coefficients(&setup.terms, made.coefficients)))
+        }
+    };
+    let predicted = problem.restore(&origins, goals);
+    let mut made =
+        Forecast { variance, coefficients, ..setup.scored(&library, origins, predicted, method, theiler)? };
+    if let Some(level) = options.interval {
+        let (recent, errors) = (setup.library_errors(method, &library)?, &made.predicted - &made.observed);
+        made.margins = Some(backtest::margins(recent, &made.origins, options.horizon, &errors, level));
     }
-    let left_out = projection.predicted.column(0).iter().filter(|value| value.is_nan()).count();
-    if left_out == origins.len() {
-        return Err(queries.starved(&library));
+    Ok(made)
+}
+
+impl ForecastOptions {
+    /// The same options with the dimension, the lag and θ filled in as [`forecast`] would choose them, so
+    /// that several calls can share one choice.
+    pub fn settled<'a>(&self, data: impl Into<Data<'a>>) -> Result<Self, Error> {
+        Setup::new(&data.into(), self)?.settled()
     }
-    let (predicted, observed) = (problem.restore(&origins, projection.predicted), problem.observed(&origins));
-    let (skill, persistence) = problem.skills(&origins, &predicted, &observed)?;
-    let settings = setup.settings(&library, theiler);
-    Ok(Forecast {
-        origins,
-        observed,
-        predicted,
-        variance: Some(projection.variance),
-        skill,
-        persistence,
-        settings,
-        left_out,
-    })
 }

@@ -1,16 +1,18 @@
 //! Turns a forecast's options into its library, its queries and its window.
 
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
 
+use nalgebra::DMatrix;
 use ntsa_embedding::Term;
 use ntsa_neighbors::Points;
 
-use super::{ForecastOptions, Settings};
+use super::{Forecast, ForecastOptions, Method, Settings};
 use crate::{
     Data, Error, Library, Queries,
     choose::Choice,
     data::{by_group, listed, merged, origins_within, ranges_or_all},
     error::check_shape,
+    interval::check_level,
     problem::{Problem, overlap},
 };
 
@@ -18,19 +20,21 @@ pub(crate) struct Setup<'a> {
     pub options: &'a ForecastOptions,
     pub problem: Problem<'a>,
     pub terms: Vec<Term>,
-    dim: usize,
-    lag: Option<usize>,
+    pub dim: usize,
+    pub lag: Option<usize>,
     /// How far back a state reads.
     pub span: usize,
     library: Vec<Range<usize>>,
     /// `library`, merged.
     pub known: Vec<Range<usize>>,
+    automatic_theiler: OnceLock<usize>,
 }
 
 impl<'a> Setup<'a> {
     pub fn new(data: &Data<'a>, options: &'a ForecastOptions) -> Result<Self, Error> {
         let ForecastOptions { dim, lag, horizon, transform, theiler, ref progress, .. } = *options;
         let len = data.check(horizon)?.len();
+        options.interval.map(check_level).transpose()?;
         let mask = options.mask.as_deref();
         check_shape("the mask's length", len, mask.map_or(len, <[bool]>::len))?;
         let library = ranges_or_all("the library", options.library.as_deref(), len)?;
@@ -49,7 +53,17 @@ impl<'a> Setup<'a> {
             }
         };
         let span = Term::span(&terms, &data.variables)? + usize::from(transform.difference);
-        Ok(Self { options, problem, terms, dim, lag, span, library, known })
+        Ok(Self {
+            options,
+            problem,
+            terms,
+            dim,
+            lag,
+            span,
+            library,
+            known,
+            automatic_theiler: OnceLock::new(),
+        })
     }
 
     /// The origins whose whole state and target lie in one library range and one group.
@@ -95,7 +109,7 @@ impl<'a> Setup<'a> {
     /// The window for queries that are library rows.
     pub fn inner_theiler(&self) -> usize {
         let least = overlap(self.span, self.problem.horizon);
-        self.options.theiler.unwrap_or_else(|| self.problem.theiler(&self.known).max(least))
+        self.options.theiler.unwrap_or_else(|| self.automatic_theiler().max(least))
     }
 
     pub fn queries<'s>(&'s self, states: &'s Points<'s>, rows: &'s [usize], theiler: usize) -> Queries<'s> {
@@ -103,8 +117,70 @@ impl<'a> Setup<'a> {
         Queries { states, rows, theiler: Some(theiler), groups, progress }
     }
 
-    pub fn settings(&self, library: &Library, theiler: usize) -> Settings {
+    /// Queries that are a step of some larger work, and report no progress of their own.
+    pub fn inner_queries<'s>(
+        &'s self,
+        states: &'s Points<'s>,
+        rows: &'s [usize],
+        theiler: usize,
+    ) -> Queries<'s> {
+        Queries { progress: self.options.progress.nested(), ..self.queries(states, rows, theiler) }
+    }
+
+    pub fn settings(&self, library: &Library, method: Method, theiler: usize) -> Settings {
         let (terms, horizon) = (self.terms.clone(), self.problem.horizon);
-        Settings { dim: self.dim, lag: self.lag, terms, horizon, theiler, library_rows: library.rows().len() }
+        Settings {
+            dim: self.dim,
+            lag: self.lag,
+            terms,
+            method,
+            horizon,
+            theiler,
+            library_rows: library.rows().len(),
+        }
+    }
+
+    /// The options, with nothing left to choose.
+    pub fn settled(&self) -> Result<ForecastOptions, Error> {
+        let (dim, lag) = self.lag.map(|lag| (self.dim, lag)).unzip();
+        Ok(ForecastOptions { dim, lag, method: self.settled_method()?, ..self.options.clone() })
+    }
+
+    /// Sets forecasts, in the targets' own terms, beside what was observed.
+    pub fn scored(
+        &self,
+        library: &Library,
+        origins: Vec<usize>,
+        predicted: DMatrix<f64>,
+        method: Method,
+        theiler: usize,
+    ) -> Result<Forecast, Error> {
+        let left_out = predicted.column(0).iter().filter(|value| value.is_nan()).count();
+        if left_out == origins.len() {
+            return Err(self.queries(library.states(), &origins, theiler).starved(library));
+        }
+        let observed = self.problem.observed(&origins);
+        let (skill, persistence) = self.problem.skills(&origins, &predicted, &observed)?;
+        let (settings, variance, coefficients, margins) =
+            (self.settings(library, method, theiler), None, None, None);
+        Ok(Forecast {
+            origins,
+            observed,
+            predicted,
+            variance,
+            coefficients,
+            margins,
+            skill,
+            persistence,
+            settings,
+            left_out,
+        })
+    }
+
+    fn automatic_theiler(&self) -> usize {
+        // Not `get_or_init`, for the reason given at `Library::nearest`.
+        let known =
+            self.automatic_theiler.get().copied().unwrap_or_else(|| self.problem.theiler(&self.known));
+        *self.automatic_theiler.get_or_init(|| known)
     }
 }

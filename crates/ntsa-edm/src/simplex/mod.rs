@@ -5,7 +5,8 @@ mod weights;
 
 use nalgebra::DMatrix;
 use ntsa_neighbors::Points;
-pub(crate) use weights::Weights;
+pub(crate) use ties::hashable;
+pub(crate) use weights::{Weights, blend, weigh};
 
 use crate::{
     Error, Library, Predictor, Queries,

@@ -124,12 +124,15 @@ struct State<'a>(&'a Points<'a>, usize);
 
 impl Hash for State<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        // Adding zero makes negative zero positive; the fold gives round numbers some low bits.
-        self.0
-            .point(self.1)
-            .map(|value| (value + 0.0).to_bits())
-            .for_each(|bits| hasher.write_u64(bits ^ bits >> 32));
+        self.0.point(self.1).for_each(|value| hasher.write_u64(hashable(value)));
     }
+}
+
+/// Bits that are equal exactly when the values are.
+pub(crate) fn hashable(value: f64) -> u64 {
+    // Adding zero makes negative zero positive; the fold gives round numbers some low bits.
+    let bits = (value + 0.0).to_bits();
+    bits ^ bits >> 32
 }
 
 impl PartialEq for State<'_> {

@@ -68,6 +68,12 @@ impl Weights {
         self.rows.len() / self.k
     }
 
+    /// Whether a query had enough eligible rows.
+    #[inline(always)]
+    pub fn serves(&self, query: usize) -> bool {
+        !self.weights[query * self.k].is_nan()
+    }
+
     /// The forecasts of `WIDTH` targets at once.
     pub fn project<const WIDTH: usize>(&self, targets: &[[f64; WIDTH]], predicted: &mut [[f64; WIDTH]]) {
         predicted.par_chunks_mut(QUERIES_PER_TASK).enumerate().for_each(|(task, predicted)| {

@@ -1,0 +1,262 @@
+//! Cross mapping: estimating one series from the reconstructed states of another.
+
+mod assess;
+mod converge;
+mod influence;
+mod lookup;
+mod matrix;
+mod task;
+
+use assess::{Assessment, assess};
+pub use influence::{HorizonScan, Influence};
+pub use matrix::{Channel, Dims, Xmap, XmapOptions, xmap};
+use ntsa_embedding::{Samples, Term, internal::check_count};
+use ntsa_neighbors::Progress;
+use task::Task;
+
+use crate::{
+    Data, Error, Grid, MAX_CURVE, MAX_SURROGATES, SurrogateKind, Transform, error::check_size,
+    scan::summarise,
+};
+
+/// The most random libraries of each size.
+pub const MAX_DRAWS: usize = 100_000;
+/// By default, the draws of one size make about this many estimates.
+const ESTIMATES_PER_SIZE: usize = 500_000;
+/// Horizons on either side of zero that are searched by default.
+const HORIZON_STEPS: isize = 8;
+/// Small libraries in the test for convergence.
+const TEST_DRAWS: usize = 19;
+
+/// Settings of [`cross_map`] and [`ccm`].
+#[derive(Debug, Clone)]
+pub struct CcmOptions {
+    /// Coordinates of each embedded variable; by default the number, up to 10, with the best skill.
+    pub dim: Option<usize>,
+    /// The lag between them; by default the embedded series' own.
+    pub lag: Option<usize>,
+    /// Any list of (variable, lag), in place of `dim` and `lag`. In [`ccm`] it is for the first direction.
+    pub terms: Option<Vec<Term>>,
+    /// How far after the state the estimated sample lies; 0 by default.
+    pub horizon: isize,
+    /// The horizons to search for the delay. By default 17 around zero, half a lag apart; but none if there is
+    /// neither a dimension to choose nor a surrogate test.
+    pub horizons: Option<Vec<isize>>,
+    /// The Theiler window; by default the automatic one, and at least `(dim - 1) * lag + |horizon|`.
+    pub theiler: Option<usize>,
+    /// The library sizes; by default 8, up to the whole library. One that is larger stands for the whole.
+    pub sizes: Option<Vec<usize>>,
+    /// Random libraries of each size; by default 100, or down to 10 on long series.
+    pub samples: Option<usize>,
+    /// The number of surrogates; 99 by default, and 0 for no test.
+    pub surrogates: usize,
+    /// Their kind; by default seasonal if [`find_period`](crate::find_period) finds a cycle, and otherwise IAAFT.
+    pub kind: Option<SurrogateKind>,
+    /// What to take out of the series first. Skill is measured on what is left.
+    pub transform: Transform,
+    /// Which origins may be library rows; all by default.
+    pub mask: Option<Vec<bool>>,
+    /// Seeds the libraries and the surrogates.
+    pub seed: u64,
+    /// Progress and cancellation.
+    pub progress: Progress,
+}
+
+impl Default for CcmOptions {
+    fn default() -> Self {
+        let (dim, lag, terms, horizon, horizons, theiler, sizes, samples) = Default::default();
+        let (kind, transform, mask, seed, progress) = Default::default();
+        Self {
+            dim,
+            lag,
+            terms,
+            horizon,
+            horizons,
+            theiler,
+            sizes,
+            samples,
+            surrogates: 99,
+            kind,
+            transform,
+            mask,
+            seed,
+            progress,
+        }
+    }
+}
+
+/// One direction of convergent cross mapping.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct CrossMap {
+    /// Whether the *estimated* series appears to drive the *embedded* one.
+    pub influence: Influence,
+    /// The library sizes.
+    pub sizes: Vec<usize>,
+    /// The mean ρ over the draws of each size.
+    pub rho: Vec<f64>,
+    /// Its standard deviation over them.
+    pub spread: Vec<f64>,
+    /// Whether skill grows with the library; none if the sizes and draws are too few to say.
+    pub converges: Option<bool>,
+    /// The share of surrogates, and the data, that reach the data's best skill at a horizon up to zero.
+    pub p_value: Option<f64>,
+    /// The kind of those surrogates.
+    pub surrogates: Option<SurrogateKind>,
+    /// Skill against the horizon, if that was searched.
+    pub scan: Option<HorizonScan>,
+    /// Coordinates of each variable, or in all if terms were given.
+    pub dim: usize,
+    /// The lag; none if terms were given.
+    pub lag: Option<usize>,
+    /// The horizon of `rho`.
+    pub horizon: isize,
+    /// The Theiler window.
+    pub theiler: usize,
+    /// The complete rows, all of which are estimated.
+    pub rows: usize,
+}
+
+/// Convergent cross mapping in both directions (Sugihara et al. 2012): first with the variables embedded and
+/// the target estimated, and then with the target embedded and the first variable estimated.
+///
+/// A driver leaves its mark on what it drives. So if A's states estimate B, better as the library grows, then
+/// **B drives A**. A common driver, or forcing so strong that the two move as one, can look the same.
+///
+/// ```
+/// use ntsa_edm::{Data, Influence, ccm};
+///
+/// // x drives y.
+/// let orbit = ntsa_systems::System::CoupledLogistic.simulate(600, &Default::default())?;
+/// let [x, y] = [0, 1].map(|at| orbit.variable(at).unwrap());
+/// let [x_embedded, y_embedded] = ccm(Data::from(x).with_targets([y]), &Default::default())?;
+/// assert!(y_embedded.influence == Influence::Drives && x_embedded.influence != Influence::Drives);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn ccm(data: Data, options: &CcmOptions) -> Result<[CrossMap; 2], Error> {
+    let forward = cross_map(data.clone(), options)?;
+    let reversed = Data { variables: data.targets, targets: vec![data.variables[0]] };
+    Ok([forward, cross_map(reversed, &CcmOptions { terms: None, ..options.clone() })?])
+}
+
+/// One direction of [`ccm`]: embeds the variables, and estimates the one target.
+pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
+    let CcmOptions { horizon, seed, ref progress, .. } = *options;
+    check_count("the number of estimated series", data.targets.len(), 1..=1)?;
+    check_count("the number of surrogates", options.surrogates, 0..=MAX_SURROGATES)?;
+    let task = Task::new(&data, &options.transform, options.mask.as_deref(), options.theiler, progress)?;
+    Samples::new(data.targets[0])?;
+    data.check_horizon(horizon)?;
+    let (candidates, lag) = candidates(&task, options)?;
+    let is_searched = candidates.len() > 1 || options.surrogates > 0 || options.horizons.is_some();
+    let horizons = horizons(&data, lag.unwrap_or(1), options)?;
+    let assessment =
+        is_searched.then(|| assess(&task, &candidates, &horizons, lag.unwrap_or(1), options)).transpose()?;
+    let terms = &candidates[assessment.as_ref().map_or(0, |found| found.chosen)];
+
+    let (embedded, goals) = (task.embed(terms, horizon)?, task.goals(horizon));
+    let rows = embedded.with_goals(&goals, usize::MAX, usize::MAX);
+    let manifold = task.manifold(&embedded, &rows, &rows);
+    manifold.library.check_size()?;
+    let sizes = sizes(&manifold.library, options)?;
+    let draws = options.samples.unwrap_or((ESTIMATES_PER_SIZE / rows.len()).clamp(10, 100));
+    let skills = converge::skills(
+        &manifold,
+        &goals,
+        &sizes,
+        check_count("samples", draws, 1..=MAX_DRAWS)?,
+        seed,
+        progress,
+    )?;
+    let summary = |skills: &Vec<f64>| {
+        summarise(skills).map_or((f64::NAN, f64::NAN), |(mean, spread, _)| (mean, spread.unwrap_or(0.0)))
+    };
+    let (rho, spread): (Vec<f64>, Vec<f64>) = skills.iter().map(summary).unzip();
+    if rho.iter().all(|rho| rho.is_nan()) {
+        return Err(manifold.queries.starved(&manifold.library));
+    }
+
+    let converges = match &assessment {
+        Some(found) => converges_at_best(&task, &embedded, found, seed)?,
+        None => converge::has_grown(&skills[0], rho[rho.len() - 1]).filter(|_| sizes.len() > 1),
+    };
+    let (p_value, surrogates) = assessment.as_ref().and_then(|found| found.test).unzip();
+    let scan = assessment.and_then(|found| HorizonScan::new(horizons, found.rho));
+    Ok(CrossMap {
+        influence: Influence::weigh(converges, p_value, scan.as_ref(), horizon, rows.len()),
+        dim: if lag.is_some() { terms.len() / data.variables.len() } else { terms.len() },
+        theiler: embedded.theiler,
+        rows: rows.len(),
+        sizes,
+        rho,
+        spread,
+        converges,
+        p_value,
+        surrogates,
+        scan,
+        lag,
+        horizon,
+    })
+}
+
+/// The embeddings to choose from, simplest first, and their lag.
+fn candidates(task: &Task, options: &CcmOptions) -> Result<(Vec<Vec<Term>>, Option<usize>), Error> {
+    let (variables, series) = (task.problem.variables.len(), task.problem.series());
+    if let Some(terms) = &options.terms {
+        return Ok((vec![terms.clone()], None));
+    }
+    let lag = task.lag(options.lag)?;
+    // A single coordinate would measure mere dependence.
+    let fewest = 2_usize.div_ceil(variables);
+    let most = (Grid::around(&series, lag).dims.len() / variables)
+        .min(series.longest_group() / 2 / lag.max(1))
+        .max(fewest);
+    let dims = options.dim.map_or(fewest..=most, |dim| dim..=dim);
+    Ok((dims.map(|dim| Term::delays(variables, dim, lag)).collect::<Result<_, _>>()?, Some(lag)))
+}
+
+/// Ascending, and with the horizon of the convergence curve among them.
+fn horizons(data: &Data, lag: usize, options: &CcmOptions) -> Result<Vec<isize>, Error> {
+    let room = data.variables[0].longest_group() / 4;
+    let around = (-HORIZON_STEPS..=HORIZON_STEPS)
+        .map(|step| step * lag.div_ceil(2) as isize)
+        .filter(|horizon| horizon.unsigned_abs() <= room);
+    let mut horizons = options.horizons.clone().unwrap_or_else(|| around.collect());
+    check_size("the number of horizons", &[horizons.len()], MAX_CURVE)?;
+    horizons.iter().try_for_each(|&horizon| data.check_horizon(horizon))?;
+    horizons.push(options.horizon);
+    horizons.sort_unstable();
+    horizons.dedup();
+    Ok(horizons)
+}
+
+fn sizes(library: &crate::Library, options: &CcmOptions) -> Result<Vec<usize>, Error> {
+    let (needed, rows) = (library.needed(), library.rows().len());
+    let given = options.sizes.clone().unwrap_or_else(|| converge::default_sizes(needed, rows));
+    check_count("the number of library sizes", given.len(), 1..=MAX_CURVE)?;
+    let checked = given.into_iter().map(|size| check_count("a library size", size.min(rows), needed..=rows));
+    let mut sizes: Vec<usize> = checked.collect::<Result<_, _>>()?;
+    sizes.sort_unstable();
+    sizes.dedup();
+    Ok(sizes)
+}
+
+/// Whether skill grows with the library at the horizon where the search found it highest.
+fn converges_at_best(
+    task: &Task,
+    embedded: &task::Embedded,
+    found: &Assessment,
+    seed: u64,
+) -> Result<Option<bool>, Error> {
+    let goals = task.goals(found.horizon);
+    let [rows, queries] =
+        [usize::MAX, assess::QUERIES].map(|limit| embedded.with_goals(&goals, found.end, limit));
+    let manifold = task.manifold(embedded, &rows, &queries);
+    let (needed, all) = (manifold.library.needed(), manifold.library.rows().len());
+    if all < 2 * needed {
+        return Ok(None);
+    }
+    let sizes = [converge::default_sizes(needed, all)[0], all];
+    let skills = converge::skills(&manifold, &goals, &sizes, TEST_DRAWS, seed, &task.progress)?;
+    Ok(converge::has_grown(&skills[0], skills[1][0]))
+}

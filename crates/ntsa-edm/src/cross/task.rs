@@ -1,0 +1,111 @@
+//! One direction of a cross map: the embedded variables, and the series that they estimate.
+
+use ntsa_embedding::{LagOptions, Series, Term, optimal_lag};
+use ntsa_neighbors::{Points, Progress};
+
+use super::lookup::Manifold;
+use crate::{
+    Data, Error, Library, Queries, Transform,
+    data::{listed, origins_within, thinned},
+    error::check_shape,
+    problem::{Problem, overlap},
+};
+
+pub(super) struct Task<'a> {
+    pub problem: Problem<'a>,
+    mask: Option<&'a [bool]>,
+    /// The window that was given, or else the automatic one, which is only a floor.
+    theiler: Result<usize, usize>,
+    pub progress: Progress,
+}
+
+/// The states of one embedding.
+pub(super) struct Embedded<'a> {
+    pub states: Points<'a>,
+    /// The origins whose state is complete.
+    pub origins: Vec<usize>,
+    pub theiler: usize,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(
+        data: &Data<'a>,
+        transform: &Transform,
+        mask: Option<&'a [bool]>,
+        theiler: Option<usize>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let series = data.check(0)?;
+        check_shape("the mask's length", series.len(), mask.map_or(series.len(), <[bool]>::len))?;
+        let everything = Vec::from_iter(series.group_ranges());
+        let problem = Problem::new(data, 0, transform, &everything)?;
+        let theiler = theiler.ok_or_else(|| problem.theiler(&everything));
+        Ok(Self { problem, mask, theiler, progress: progress.nested() })
+    }
+
+    /// The given lag, or that of the first variable.
+    pub fn lag(&self, given: Option<usize>) -> Result<usize, Error> {
+        let series = Series { values: self.problem.variables[0].values(), ..self.problem.series() };
+        let search =
+            || optimal_lag(series, &LagOptions { progress: self.progress.clone(), ..LagOptions::default() });
+        Ok(given.map_or_else(|| search().map(|found| found.lag.unwrap_or(1)), Ok)?)
+    }
+
+    pub fn embed(&self, terms: &[Term], horizon: isize) -> Result<Embedded<'_>, Error> {
+        let variables: Vec<Series> = self.problem.variables.iter().map(|variable| variable.raw).collect();
+        let span = Term::span(terms, &variables)?;
+        let states = self.problem.states(terms)?;
+        let mut origins =
+            listed(&Vec::from_iter(variables[0].group_ranges().map(|group| origins_within(group, span, 0))));
+        origins.retain(|&origin| states.is_complete(origin));
+        Ok(Embedded {
+            states,
+            origins,
+            theiler: self.theiler.unwrap_or_else(|automatic| automatic.max(overlap(span, horizon))),
+        })
+    }
+
+    /// The estimated series, `horizon` after each origin.
+    pub fn goals(&self, horizon: isize) -> Vec<f64> {
+        let values = self.problem.targets[0].values();
+        let mut goals = vec![f64::NAN; values.len()];
+        for origins in self.problem.series().group_ranges().map(|group| origins_within(group, 0, horizon)) {
+            origins.for_each(|origin| goals[origin] = values[origin.wrapping_add_signed(horizon)]);
+        }
+        goals
+    }
+
+    /// `queries`, served by those of `rows` that the mask allows.
+    pub fn manifold<'e>(
+        &'e self,
+        embedded: &'e Embedded,
+        rows: &[usize],
+        queries: &'e [usize],
+    ) -> Manifold<'e> {
+        let library = Library::new(
+            &embedded.states,
+            rows.iter().copied().filter(|&row| self.mask.is_none_or(|mask| mask[row])),
+        );
+        let (groups, progress) = (self.problem.series().groups, self.progress.clone());
+        Manifold::new(
+            library,
+            Queries {
+                states: &embedded.states,
+                rows: queries,
+                theiler: Some(embedded.theiler),
+                groups,
+                progress,
+            },
+        )
+    }
+}
+
+impl Embedded<'_> {
+    /// At most `limit` of the origins before `end` that have a goal.
+    pub fn with_goals(&self, goals: &[f64], end: usize, limit: usize) -> Vec<usize> {
+        thinned(
+            self.origins.iter().copied().filter(|&origin| origin < end && !goals[origin].is_nan()).collect(),
+            limit,
+        )
+    }
+}

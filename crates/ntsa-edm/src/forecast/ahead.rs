@@ -1,0 +1,134 @@
+//! Forecasts past the end of the data.
+
+use nalgebra::DMatrix;
+use ntsa_embedding::{MAX_MATRIX_VALUES, internal::check_count};
+
+use super::{ForecastOptions, Method, Settings, iterate::Iteration, setup::Setup};
+use crate::{Data, Error, error::check_size, interval::RecentErrors, problem::overlap};
+
+/// The most steps past the end.
+pub const MAX_STEPS: usize = 100_000;
+
+/// How to forecast several steps.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// Each step from what the library did that many steps on. It fades to the mean where it cannot know.
+    #[default]
+    Direct,
+    /// One step at a time, feeding each forecast back in. It keeps moving like the system, right or not.
+    Iterated,
+}
+
+/// The result of [`forecast_ahead`]. Matrices have a row for each step of each group, and a column for each
+/// target.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Future {
+    /// The last usable origin of each row's group. It lies before the group's end if the latest samples have gaps.
+    pub origins: Vec<usize>,
+    /// How far each row's target lies after its origin.
+    pub horizons: Vec<usize>,
+    /// The forecasts.
+    pub predicted: DMatrix<f64>,
+    /// Half the width of each prediction interval, if one was asked for; NaN with too few errors to go by.
+    pub margins: Option<DMatrix<f64>>,
+    /// What was given or chosen.
+    pub settings: Settings,
+}
+
+/// Forecasts the `steps` samples after the end of each group.
+///
+/// Settings that are left out are chosen at `options.horizon`; `options.predict` plays no part. Intervals come
+/// from the same forecasts made at earlier origins, each without the stretch that it forecasts.
+///
+/// ```
+/// use ntsa_edm::{Strategy, forecast_ahead};
+///
+/// let henon = ntsa_systems::System::Henon.series(3003)?;
+/// let future = forecast_ahead(&henon[..3000], 3, Strategy::Iterated, &Default::default())?;
+/// assert!(future.predicted.iter().zip(&henon[3000..]).all(|(made, seen)| (made - seen).abs() < 0.05));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn forecast_ahead<'a>(
+    data: impl Into<Data<'a>>,
+    steps: usize,
+    strategy: Strategy,
+    options: &ForecastOptions,
+) -> Result<Future, Error> {
+    run(&data.into(), check_count("steps", steps, 1..=MAX_STEPS)?, strategy, options)
+}
+
+/// Forecasts from the given origins at one horizon, and the errors of like forecasts for each target.
+pub(super) type Step = (DMatrix<f64>, Vec<RecentErrors>);
+
+fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions) -> Result<Future, Error> {
+    let mut setup = Setup::new(data, options)?;
+    let method = setup.settled_method()?;
+    let (starts, gaps): (Vec<usize>, Vec<usize>) = last_origins(&setup, strategy)?.into_iter().unzip();
+    let rows =
+        check_size("groups × steps", &[starts.len(), steps], MAX_MATRIX_VALUES / 8 / data.targets.len())?;
+    let farthest = gaps.iter().max().unwrap_or(&0) + steps;
+    let theiler = setup.inner_theiler();
+    let settings = setup.settings(&setup.library(&setup.problem.states(&setup.terms)?)?, method, theiler);
+
+    let [mut predicted, mut margins] =
+        [(); 2].map(|()| DMatrix::from_element(rows, data.targets.len(), f64::NAN));
+    let mut record = |horizon: usize, (values, errors): Step| {
+        for (group, gap) in
+            gaps.iter().enumerate().filter(|&(_, &gap)| (gap + 1..=gap + steps).contains(&horizon))
+        {
+            let row = group * steps + horizon - gap - 1;
+            predicted.set_row(row, &values.row(group));
+            let sizes = errors
+                .iter()
+                .zip(options.interval.iter().cycle())
+                .map(|(errors, &level)| errors.margin(level));
+            margins.row_mut(row).iter_mut().zip(sizes).for_each(|(margin, size)| *margin = size);
+        }
+        options.progress.advance(1)
+    };
+    options.progress.begin("steps ahead", farthest);
+    match strategy {
+        Strategy::Direct => {
+            // The farthest comes first, since it is the one that the series may be too short for.
+            for horizon in (gaps.iter().min().unwrap_or(&0) + 1..=farthest).rev() {
+                data.check_horizon(horizon as isize)?;
+                setup.problem.set_horizon(horizon as isize);
+                record(horizon, direct(&setup, method, &starts)?)?;
+            }
+        }
+        Strategy::Iterated => {
+            setup.problem.set_horizon(1);
+            Iteration { setup: &setup, method, starts: &starts, steps: farthest }.run(&mut record)?;
+        }
+    }
+    Ok(Future {
+        origins: starts.iter().flat_map(|&origin| std::iter::repeat_n(origin, steps)).collect(),
+        horizons: gaps.iter().flat_map(|gap| gap + 1..=gap + steps).collect(),
+        predicted,
+        margins: options.interval.map(|_| margins),
+        settings,
+    })
+}
+
+/// For each group that has one, its last usable origin and the samples after it.
+fn last_origins(setup: &Setup, strategy: Strategy) -> Result<Vec<(usize, usize)>, Error> {
+    let states = setup.problem.states(&setup.terms)?;
+    let is_usable = |&origin: &usize| {
+        states.is_complete(origin) && (strategy == Strategy::Direct || setup.can_iterate(origin))
+    };
+    let last = |group: std::ops::Range<usize>| {
+        let origin = (group.start + setup.span..group.end).rev().find(is_usable)?;
+        Some((origin, group.end - 1 - origin))
+    };
+    let found: Vec<_> = setup.problem.series().group_ranges().filter_map(last).collect();
+    if found.is_empty() { Err(Error::NoQueries { span: overlap(setup.span, 1) }) } else { Ok(found) }
+}
+
+fn direct(setup: &Setup, method: Method, origins: &[usize]) -> Result<Step, Error> {
+    let states = setup.problem.states(&setup.terms)?;
+    let library = setup.library(&states)?;
+    let queries = setup.inner_queries(&states, origins, setup.options.theiler.unwrap_or(0));
+    let predicted = setup.problem.restore(origins, method.predict(&library, &setup.problem.goals, &queries)?);
+    let errors = setup.options.interval.map(|_| setup.library_errors(method, &library)).transpose()?;
+    Ok((predicted, errors.unwrap_or_default()))
+}

@@ -1,0 +1,76 @@
+//! Skill against θ, and against the horizon.
+
+use super::{ForecastOptions, Method, Settings, forecast, setup::Setup};
+use crate::{Data, Error, Skill, error::check_size};
+
+/// The most points on a curve of skill.
+pub const MAX_CURVE: usize = 10_000;
+
+/// The skill of a forecast with one setting changed.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct SkillAt {
+    /// The settings, among them θ and the horizon.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub settings: Settings,
+    /// The scores.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub skill: Skill,
+    /// Those of the forecast that nothing changes.
+    pub persistence: Option<Skill>,
+}
+
+/// S-map's skill at each θ, with one dimension and lag. Skill that rises from θ = 0 is evidence that the
+/// dynamics depend on the state.
+///
+/// ```
+/// let henon = ntsa_systems::System::Henon.series(500)?;
+/// let curve = ntsa_edm::skill_by_theta(&henon, &[0.0, 8.0], &Default::default())?;
+/// assert!(curve[0].skill.rho < 0.6 && curve[1].skill.rho > 0.99);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn skill_by_theta<'a>(
+    data: impl Into<Data<'a>>,
+    thetas: &[f64],
+    options: &ForecastOptions,
+) -> Result<Vec<SkillAt>, Error> {
+    let options = &ForecastOptions { method: Method::Simplex, ..options.clone() };
+    curve(&data.into(), options, thetas, |options, theta| {
+        options.method = Method::Smap { theta: Some(theta) }
+    })
+}
+
+/// The skill at each horizon. What is left out of `options` is chosen once, at its own horizon. Skill that
+/// fades is a mark of chaos; that of a noisy cycle stays level.
+pub fn skill_by_horizon<'a>(
+    data: impl Into<Data<'a>>,
+    horizons: &[isize],
+    options: &ForecastOptions,
+) -> Result<Vec<SkillAt>, Error> {
+    curve(&data.into(), options, horizons, |options, horizon| options.horizon = horizon)
+}
+
+fn curve<T: Copy>(
+    data: &Data,
+    options: &ForecastOptions,
+    values: &[T],
+    set: impl Fn(&mut ForecastOptions, T),
+) -> Result<Vec<SkillAt>, Error> {
+    if check_size("the number of points", &[values.len()], MAX_CURVE)? == 0 {
+        return Err(Error::Empty { what: "the list of values to try" });
+    }
+    let progress = &options.progress;
+    let mut settled = ForecastOptions {
+        progress: progress.nested(),
+        interval: None,
+        ..Setup::new(data, options)?.settled()?
+    };
+    progress.begin("forecasts", values.len());
+    let at_value = |&value: &T| {
+        set(&mut settled, value);
+        let made = forecast(data.clone(), &settled)?;
+        progress.advance(1)?;
+        Ok(SkillAt { settings: made.settings, skill: made.skill, persistence: made.persistence })
+    };
+    values.iter().map(at_value).collect()
+}

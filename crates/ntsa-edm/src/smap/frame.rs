@@ -1,0 +1,100 @@
+//! The library in the coordinates that the fits are solved in.
+
+use std::ops::Range;
+
+use nalgebra::{DMatrix, DVector};
+use ntsa_embedding::internal::{mean, unit_for};
+
+use crate::{Library, Queries};
+
+/// Directions with less than this share of the largest spread are rounding error.
+pub(super) const RANK_TOLERANCE: f64 = 1e-11;
+
+pub(super) struct Frame<'a> {
+    rows: &'a [usize],
+    /// One state to a row, as given. Distances are measured here.
+    pub states: DMatrix<f64>,
+    pub centre: DVector<f64>,
+    /// One over each coordinate's standard deviation, or zero if it is constant.
+    pub scale: DVector<f64>,
+    /// Takes centred states to uncorrelated coordinates of equal spread, as many as the library has rank.
+    /// Delay coordinates are nearly collinear, which would otherwise spoil most normal equations.
+    pub whitening: DMatrix<f64>,
+    /// A column of ones, the whitened states, and the targets less their level and in their unit.
+    pub design: DMatrix<f64>,
+    /// The level and the unit of each target.
+    pub targets: Vec<(f64, f64)>,
+}
+
+pub(super) struct Query {
+    pub state: DVector<f64>,
+    /// The positions in the library that its window takes.
+    pub window: Range<usize>,
+    /// Zero if it is left out.
+    pub eligible: usize,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(library: &'a Library, targets: &DMatrix<f64>) -> Self {
+        let (rows, dim) = (library.rows(), library.states().dim());
+        let states = DMatrix::from_row_iterator(
+            rows.len(),
+            dim,
+            rows.iter().flat_map(|&row| library.states().point(row)),
+        );
+        let centre = DVector::from_iterator(dim, crate::task::columns(&states).map(mean));
+        let mut scaled = states.clone();
+        let mut scale = DVector::zeros(dim);
+        for ((mut column, centre), scale) in scaled.column_iter_mut().zip(&centre).zip(&mut scale) {
+            column.add_scalar_mut(-centre);
+            *scale = Some((rows.len() as f64).sqrt() / column.norm())
+                .filter(|scale| scale.is_finite())
+                .unwrap_or(0.0);
+            column *= *scale;
+        }
+        let rotation = whitening(scaled.clone());
+        let rank = rotation.ncols();
+        let mut design = DMatrix::from_element(rows.len(), 1 + rank + targets.ncols(), 1.0);
+        design.columns_mut(1, rank).copy_from(&(scaled * &rotation));
+        let mut levels = Vec::new();
+        for (target, mut column) in targets.column_iter().zip(design.column_iter_mut().skip(1 + rank)) {
+            let unit = unit_for(rows.iter().fold(0.0, |most, &row| target[row].abs().max(most)));
+            column.iter_mut().zip(rows).for_each(|(value, &row)| *value = target[row] / unit);
+            let level = mean(column.as_slice());
+            column.add_scalar_mut(-level);
+            levels.push((level, unit));
+        }
+        let whitening = DMatrix::from_diagonal(&scale) * rotation;
+        Self { rows, states, centre, scale, whitening, design, targets: levels }
+    }
+
+    /// The unknowns of one fit: the intercept, and a slope for each whitened coordinate.
+    pub fn unknowns(&self) -> usize {
+        1 + self.whitening.ncols()
+    }
+
+    pub fn batch(&self, queries: &Queries, rows: &[usize]) -> Vec<Query> {
+        let (eligibility, dim) = (queries.eligibility(), self.states.ncols());
+        let position = |edge: usize| self.rows.partition_point(|&row| row < edge);
+        let query = |&row: &usize| {
+            let window = eligibility.window(row);
+            let window = position(window.start)..position(window.end);
+            let eligible = self.rows.len() - window.len();
+            let is_usable = eligible > dim && queries.states.is_complete(row);
+            let state = DVector::from_iterator(dim, queries.states.point(row));
+            Query { state, window, eligible: if is_usable { eligible } else { 0 } }
+        };
+        rows.iter().map(query).collect()
+    }
+}
+
+/// `V Σ⁻¹` of a tall matrix, times the root of its height, without the directions in which it does not vary.
+fn whitening(scaled: DMatrix<f64>) -> DMatrix<f64> {
+    let (size, dim) = ((scaled.nrows() as f64).sqrt(), scaled.ncols());
+    let svd = scaled.qr().unpack_r().svd(false, true);
+    let rank = svd.rank(RANK_TOLERANCE * svd.singular_values.max());
+    let directions = svd.v_t.unwrap_or_else(|| DMatrix::identity(dim, dim));
+    DMatrix::from_fn(dim, rank, |coordinate, nth| {
+        directions[(nth, coordinate)] * size / svd.singular_values[nth]
+    })
+}

@@ -1,0 +1,214 @@
+//! Sums the normal equations of many queries at once.
+//!
+//! Plainly, each query would weight the design matrix and multiply it by itself. But the products of its
+//! columns are the same for every query, so all the equations together are one matrix product: squared
+//! weights (queries × rows) times products (rows × pairs of columns). Both are made for a block of rows at a
+//! time, which stays in the cache, and each query has a vector lane. The weights need the mean distance, so a
+//! first pass measures the distances once more; that is cheaper than storing them.
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*};
+use ntsa_neighbors::{Cancelled, Progress, internal::level};
+
+use super::frame::{Frame, Query};
+use crate::{decay::decay, task::columns};
+
+/// Library rows in a block.
+const BLOCK: usize = 128;
+/// Rows whose distances are summed side by side.
+const ROWS: usize = 8;
+/// Vectors of queries and products in one tile of the matrix product, whose sums stay in registers.
+const VECTORS: usize = 2;
+const PRODUCTS: usize = 5;
+
+/// The pairs of the design's columns whose products are summed: the lower triangle of the unknowns, by rows,
+/// and then each target with each unknown.
+pub(super) fn pairs(frame: &Frame) -> impl Iterator<Item = (usize, usize)> {
+    let unknowns = frame.unknowns();
+    (0..frame.design.ncols()).flat_map(move |row| (0..unknowns.min(row + 1)).map(move |column| (row, column)))
+}
+
+/// For each query, the weighted sum for each of [`pairs`].
+pub(super) fn sum(
+    frame: &Frame,
+    queries: &[Query],
+    theta: f64,
+    progress: &Progress,
+) -> Result<Vec<Vec<f64>>, Cancelled> {
+    dispatch!(level(), simd => run(simd, frame, queries, theta, progress))
+}
+
+#[inline(always)]
+fn run<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    queries: &[Query],
+    theta: f64,
+    progress: &Progress,
+) -> Result<Vec<Vec<f64>>, Cancelled> {
+    let (lanes, zero, len) = (S::f64s::LEN, S::f64s::splat(simd, 0.0), frame.states.nrows());
+    let mut packets = Vec::new();
+    for first in (0..queries.len().next_multiple_of(VECTORS * lanes)).step_by(lanes) {
+        packets.push(Packet::new(
+            simd,
+            frame,
+            &queries[first.min(queries.len())..(first + lanes).min(queries.len())],
+        ));
+    }
+    let blocks = || (0..len).step_by(BLOCK).map(|start| start..len.min(start + BLOCK));
+    let mut states = vec![[0.0; ROWS]; BLOCK / ROWS * frame.states.ncols()];
+    let mut weights = [[zero; BLOCK]; VECTORS];
+
+    for block in blocks().filter(|_| theta > 0.0) {
+        gather_states(frame, &block, &mut states);
+        for packet in &mut packets {
+            packet.distances(simd, &states, &mut weights[0]);
+            packet.clear_windows(&block, &mut weights[0]);
+            let mut sums = [zero; 4];
+            for four in weights[0].as_chunks::<4>().0 {
+                sums = [sums[0] + four[0], sums[1] + four[1], sums[2] + four[2], sums[3] + four[3]];
+            }
+            packet.total += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        }
+        progress.check()?;
+    }
+
+    let pairs: Vec<(usize, usize)> = pairs(frame).collect();
+    let tiles = pairs.len().div_ceil(PRODUCTS);
+    let mut products = vec![[[0.0; BLOCK]; PRODUCTS]; tiles];
+    let mut sums = vec![[[zero; VECTORS]; PRODUCTS]; tiles * packets.len() / VECTORS];
+    let design: Vec<&[f64]> = columns(&frame.design).collect();
+    for block in blocks() {
+        gather_states(frame, &block, &mut states);
+        for (&(a, b), products) in pairs.iter().zip(products.as_flattened_mut()) {
+            for ((product, a), b) in
+                products.iter_mut().zip(&design[a][block.clone()]).zip(&design[b][block.clone()])
+            {
+                *product = a * b;
+            }
+        }
+        for (packets, sums) in packets.chunks(VECTORS).zip(sums.chunks_mut(tiles)) {
+            for (packet, weights) in packets.iter().zip(&mut weights) {
+                packet.weigh(simd, &states, theta, weights);
+                packet.clear_windows(&block, weights);
+            }
+            for (products, sums) in products.iter().zip(sums) {
+                multiply::<S>(&weights, products, sums);
+            }
+        }
+        progress.check()?;
+    }
+    let of_query = |query: usize| {
+        let (vector, lane) = (query / lanes, query % lanes);
+        let own = sums[vector / VECTORS * tiles..].as_flattened();
+        own[..pairs.len()].iter().map(|sum| sum[vector % VECTORS][lane]).collect()
+    };
+    Ok((0..queries.len()).map(of_query).collect())
+}
+
+/// Stores a block's states by coordinate, [`ROWS`] at a time.
+#[inline(always)]
+fn gather_states(frame: &Frame, block: &Range<usize>, states: &mut [[f64; ROWS]]) {
+    let dim = frame.states.ncols();
+    for (coordinate, values) in columns(&frame.states).enumerate() {
+        let (whole, rest) = values[block.clone()].as_chunks::<ROWS>();
+        for (nth, values) in whole.iter().enumerate() {
+            states[nth * dim + coordinate] = *values;
+        }
+        if !rest.is_empty() {
+            states[whole.len() * dim + coordinate][..rest.len()].copy_from_slice(rest);
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply<S: Simd>(
+    weights: &[[S::f64s; BLOCK]; VECTORS],
+    products: &[[f64; BLOCK]; PRODUCTS],
+    sums: &mut [[S::f64s; VECTORS]; PRODUCTS],
+) {
+    let mut tile = *sums;
+    for row in 0..BLOCK {
+        for product in 0..PRODUCTS {
+            for vector in 0..VECTORS {
+                tile[product][vector] =
+                    weights[vector][row].mul_add(products[product][row], tile[product][vector]);
+            }
+        }
+    }
+    *sums = tile;
+}
+
+/// As many queries as a vector has lanes.
+struct Packet<'a, S: Simd> {
+    queries: &'a [Query],
+    coordinates: Vec<S::f64s>,
+    eligible: S::f64s,
+    /// The sum of the distances to the eligible rows.
+    total: S::f64s,
+}
+
+impl<'a, S: Simd> Packet<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, frame: &Frame, queries: &'a [Query]) -> Self {
+        let zero = S::f64s::splat(simd, 0.0);
+        let (mut coordinates, mut eligible) = (vec![zero; frame.states.ncols()], zero);
+        for (lane, query) in queries.iter().enumerate().filter(|(_, query)| query.eligible > 0) {
+            coordinates.iter_mut().zip(&query.state).for_each(|(vector, &value)| vector[lane] = value);
+            eligible[lane] = query.eligible as f64;
+        }
+        Self { queries, coordinates, eligible, total: zero }
+    }
+
+    #[inline(always)]
+    fn distances(&self, simd: S, states: &[[f64; ROWS]], out: &mut [S::f64s; BLOCK]) {
+        for (states, out) in states.chunks_exact(self.coordinates.len()).zip(out.as_chunks_mut::<ROWS>().0) {
+            *out = self.to_rows(simd, states);
+        }
+    }
+
+    /// The squared weights.
+    #[inline(always)]
+    fn weigh(&self, simd: S, states: &[[f64; ROWS]], theta: f64, out: &mut [S::f64s; BLOCK]) {
+        if theta == 0.0 {
+            return out.fill(S::f64s::splat(simd, 1.0));
+        }
+        let rate = self
+            .total
+            .simd_gt(0.0)
+            .select(self.eligible * (2.0 * theta) / self.total, S::f64s::splat(simd, 0.0));
+        for (states, out) in states.chunks_exact(self.coordinates.len()).zip(out.as_chunks_mut::<ROWS>().0) {
+            let distances = self.to_rows(simd, states);
+            for row in 0..ROWS {
+                out[row] = decay(simd, distances[row] * rate);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn to_rows(&self, simd: S, states: &[[f64; ROWS]]) -> [S::f64s; ROWS] {
+        let mut sums = [S::f64s::splat(simd, 0.0); ROWS];
+        for (values, &own) in states.iter().zip(&self.coordinates) {
+            for row in 0..ROWS {
+                let gap = own - values[row];
+                sums[row] = gap.mul_add(gap, sums[row]);
+            }
+        }
+        for sum in &mut sums {
+            *sum = sum.sqrt();
+        }
+        sums
+    }
+
+    /// Zeroes what lies in a query's window, or past the end of a short block.
+    #[inline(always)]
+    fn clear_windows(&self, block: &Range<usize>, values: &mut [S::f64s; BLOCK]) {
+        for (lane, query) in self.queries.iter().enumerate() {
+            for row in query.window.start.max(block.start)..query.window.end.min(block.end) {
+                values[row - block.start][lane] = 0.0;
+            }
+        }
+        values[block.len()..].fill(self.eligible * 0.0);
+    }
+}
