@@ -114,6 +114,33 @@ fn edm(c: &mut Criterion) {
     time(c, "edm/surrogate", USUAL, |x| surrogates(x, &Default::default()));
     time(c, "edm/nonlinearity", USUAL, |x| nonlinearity_test(x, &Default::default()));
     time(c, "edm/forecast", USUAL, |x| forecast(x, &fixed(4)));
+    let smap = ForecastOptions { method: Method::Smap { theta: Some(4.0) }, ..fixed(4) };
+    time(c, "edm/smap", QUADRATIC, |x| forecast(x, &smap));
+    time(c, "edm/theta", QUADRATIC, |x| skill_by_theta(x, &[0.0, 2.0], &fixed(4)));
+    time(c, "edm/horizon", USUAL, |x| skill_by_horizon(x, &[1, 2, 4], &fixed(4)));
+    for strategy in [Strategy::Direct, Strategy::Iterated] {
+        let options = ForecastOptions { interval: Some(0.9), ..fixed(4) };
+        time(c, &format!("edm/ahead-{strategy:?}"), USUAL, |x| forecast_ahead(x, 10, strategy, &options));
+    }
+    time(c, "edm/online", USUAL, |x| {
+        let mut online =
+            OnlineForecaster::new(OnlineOptions { window: Some(5000), ..OnlineOptions::new(4, LAG) })?;
+        x.iter().try_for_each(|&sample| online.push(sample).map(drop))
+    });
+    time(c, "edm/multiview", QUADRATIC, |x| {
+        multiview(
+            Data::new(x.chunks_exact(x.len() / 2)),
+            &MultiviewOptions { forecast: fixed(3), ..Default::default() },
+        )
+    });
+    time(c, "edm/ccm", QUADRATIC, |x| {
+        ccm(Data::from(&x[LAG..]).with_targets([&x[..x.len() - LAG]]), &Default::default())
+    });
+    time(c, "edm/xmap", USUAL, |x| {
+        let columns: Vec<Series> = x.chunks(x.len() / 10).map(Series::new).collect();
+        xmap(&columns, &columns, &XmapOptions { dims: Dims::Same(4), lag: Some(2), ..Default::default() })
+    });
+    time(c, "edm/find_period", USUAL, |x| find_period(x));
     time(c, "edm/forecast-automatic", USUAL, |x| forecast(x, &Default::default()));
 }
 

@@ -46,6 +46,8 @@ impl Dice {
             mask,
             theiler,
             transform,
+            method: self.maybe(|dice| Method::Smap { theta: dice.maybe(Self::real) }).unwrap_or_default(),
+            interval: self.maybe(Self::real),
             ..Default::default()
         }
     }
@@ -125,5 +127,80 @@ fn surrogate_tests() {
             series,
             &NonlinearityOptions { lag, theiler, kind, surrogates: count, ..Default::default() },
         ));
+    });
+}
+
+#[test]
+fn futures_curves_and_views() {
+    for_every_length(100, |dice, all| {
+        let options = dice.forecast_options(all[0].len());
+        settles(forecast_ahead(
+            dice.data(all),
+            dice.count(),
+            dice.pick(&[Strategy::Direct, Strategy::Iterated]),
+            &options,
+        ));
+        settles(skill_by_theta(dice.data(all), &dice.list(Dice::real), &options));
+        settles(skill_by_horizon(dice.data(all), &dice.list(Dice::signed), &options));
+        let (lags, best, tried) = (dice.maybe(Dice::count), dice.maybe(Dice::count), dice.count());
+        settles(multiview(
+            dice.data(all),
+            &MultiviewOptions { forecast: options, lags, best, tried, seed: 0 },
+        ));
+        settles(dice.transform().apply(all[0]));
+        settles(find_period(all[0]));
+        assert_eq!(last_quarter_apart(all[0]).0.len(), all[0].group_ranges().count());
+    });
+}
+
+#[test]
+fn streams() {
+    for_every_length(100, |dice, [series, ..]| {
+        let (horizon, window, theiler, interval) =
+            (dice.count(), dice.maybe(|dice| dice.count().saturating_mul(8)), dice.count(), dice.real());
+        let options = OnlineOptions {
+            horizon,
+            window,
+            theiler,
+            interval,
+            ..OnlineOptions::new(dice.count(), dice.count())
+        };
+        if let Some(mut online) = settles(OnlineForecaster::new(options)) {
+            series.values.iter().for_each(|&sample| _ = settles(online.push(sample)));
+        }
+    });
+}
+
+#[test]
+fn cross_maps() {
+    for_every_length(100, |dice, all| {
+        let ForecastOptions { dim, lag, terms, horizon, theiler, transform, mask, .. } =
+            dice.forecast_options(all[0].len());
+        let dims = [Dims::Chosen, Dims::Same(dice.count()), Dims::Each(dice.list(Dice::count))];
+        let options = XmapOptions {
+            dims: dice.pick(&dims),
+            lag,
+            theiler,
+            transform,
+            mask: mask.clone(),
+            ..Default::default()
+        };
+        settles(xmap(&dice.list(|dice| dice.pick(&all)), &dice.list(|dice| dice.pick(&all)), &options));
+        let options = CcmOptions {
+            horizons: dice.maybe(|dice| dice.list(Dice::signed)),
+            sizes: dice.maybe(|dice| dice.list(|dice| dice.count().saturating_mul(4))),
+            samples: Some(dice.count()),
+            surrogates: dice.count(),
+            kind: dice.maybe(Dice::kind),
+            dim,
+            lag,
+            terms,
+            horizon,
+            theiler,
+            transform,
+            mask,
+            ..Default::default()
+        };
+        settles(ccm(dice.data(all), &options));
     });
 }

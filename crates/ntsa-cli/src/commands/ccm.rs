@@ -132,8 +132,12 @@ impl Ccm {
 
 fn conclusion([forward, back]: &[Direction; 2]) -> String {
     let (first, second) = (back.estimated, forward.estimated);
-    let one_way =
-        |driver, driven| format!("{driver} appears to drive {driven}, and not the other way round.");
+    let one_way = |driver, driven, other_way| match other_way {
+        Influence::Follows => {
+            format!("{driver} appears to drive {driven}. The skill the other way may be an echo of that.")
+        }
+        _ => format!("{driver} appears to drive {driven}. There is no evidence for the other way."),
+    };
     match [back.map.influence, forward.map.influence] {
         [Influence::Drives, Influence::Drives] => {
             format!("{first} and {second} appear to drive each other, or to move as one.")
@@ -141,8 +145,11 @@ fn conclusion([forward, back]: &[Direction; 2]) -> String {
         both if both.contains(&Influence::Untested) => {
             "A verdict takes surrogates, and a range of library sizes.".into()
         }
-        [Influence::Drives, _] => one_way(first, second),
-        [_, Influence::Drives] => one_way(second, first),
+        [Influence::Drives, other] => one_way(first, second, other),
+        [other, Influence::Drives] => one_way(second, first, other),
+        both if both.contains(&Influence::Follows) => {
+            format!("{first} and {second} are linked, but the direction is unclear.")
+        }
         _ => format!("There is no evidence that either of {first} and {second} drives the other."),
     }
 }
@@ -150,7 +157,7 @@ fn conclusion([forward, back]: &[Direction; 2]) -> String {
 fn facts(Direction { embedded, estimated, map }: &Direction, dataset: &Dataset) -> Vec<Fact> {
     let verdict = match map.influence {
         Influence::Drives => "it appears to",
-        Influence::Follows => "no: the skill is an echo of an influence the other way",
+        Influence::Follows => "unclear: skill peaks too late for a cause",
         Influence::NoEvidence => "no evidence",
         Influence::Untested => "not tested",
     };
@@ -173,6 +180,11 @@ fn facts(Direction { embedded, estimated, map }: &Direction, dataset: &Dataset) 
             let highest = scan.rho.iter().copied().fold(f64::NAN, f64::max);
             ("Best horizon", format!("{}, with rho {}", dataset.duration(scan.best), text::number(highest)))
         }),
+        map.scan
+            .as_ref()
+            .and_then(|scan| scan.delay)
+            .filter(|_| map.influence == Influence::Drives)
+            .map(|delay| ("Delay", dataset.duration(delay))),
     ];
     facts.into_iter().flatten().collect()
 }

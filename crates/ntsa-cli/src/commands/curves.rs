@@ -52,7 +52,7 @@ impl Theta {
         session.print_rows((output, &rows), &json!({ "best": self.thetas[best], "points": points }), || {
             let facts = [
                 ("Best theta", text::number(self.thetas[best])),
-                ("State", columns.state_name(&points[0].settings.terms)),
+                ("State", columns.describe(&points[0].settings, &dataset)),
             ];
             summary(
                 facts.into(),
@@ -97,7 +97,7 @@ impl Horizon {
         let rows = with_scores(Rows::new(points.len()).with("horizon", |at| horizons[at]), &points);
         let rows = rows.with("persistence_rmse", |at| points[at].persistence.map(|skill| skill.rmse));
         session.print_rows((output, &rows), &json!({ "points": points }), || {
-            let facts = vec![("State", columns.state_name(&points[0].settings.terms))];
+            let facts = vec![("State", columns.describe(&points[0].settings, &dataset))];
             summary(facts, &rows, "Skill that fades is a mark of chaos; that of a noisy cycle stays level.")
         })
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use clap::{Args, ValueEnum};
-use ntsa_edm::{Data, ForecastOptions, Method, Series, Term};
+use ntsa_edm::{Data, ForecastOptions, Method, Series, Settings, Term};
 use ntsa_embedding::Samples;
 
 use super::adjust::Adjust;
@@ -140,6 +140,18 @@ impl<'a> Columns<'a> {
         match (self.variables[term.variable], term.lag) {
             (name, 0) => format!("{name}(t)"),
             (name, lag) => format!("{name}(t-{lag})"),
+        }
+    }
+
+    pub fn describe(&self, settings: &Settings, dataset: &Dataset) -> String {
+        match settings.lag {
+            Some(lag) => format!(
+                "dim {}, lag {}, of {}",
+                settings.dim,
+                dataset.duration(lag),
+                self.variables.join(", ")
+            ),
+            None => self.state_name(&settings.terms),
         }
     }
 

@@ -1,6 +1,9 @@
 //! Exit statuses, pipes and output files.
 
-use std::{fs, io::Read};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+};
 
 use crate::{command, fixtures, run, run_in};
 
@@ -60,4 +63,34 @@ fn a_closed_pipe_ends_quietly() {
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
+}
+
+#[test]
+fn forecasts_continue_the_calendar_of_each_group() {
+    let row = |at: usize| {
+        format!("{}-{:02},{},{}\n", 2019 + at / 24, at / 2 % 12 + 1, ["north", "south"][at % 2], at * at % 17)
+    };
+    let interleaved: String = ["month,site,count\n".into()].into_iter().chain((0..120).map(row)).collect();
+    let made =
+        run_in(&fixtures(), "forecast - --group site --steps 2 --deseason --json", &interleaved).json();
+    let rows = made["rows"].as_array().unwrap();
+    let ends: Vec<String> = rows[rows.len() - 4..]
+        .iter()
+        .map(|row| format!("{} {} {}", row["group"], row["target_time"], row["observed"]))
+        .collect();
+    assert_eq!(
+        ends.join(", ").replace('"', ""),
+        "north 2024-01-01 null, north 2024-02-01 null, south 2024-01-01 null, south 2024-02-01 null"
+    );
+}
+
+#[test]
+fn a_stream_is_answered_before_it_ends() {
+    let mut child = command(&fixtures(), "forecast - --follow --dim 1 --lag 1 --json").spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"1\n2\n1\n").unwrap();
+    let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(line, r#"{"origin":3,"target":4,"predicted":2.0,"low":null,"high":null}"#);
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
 }

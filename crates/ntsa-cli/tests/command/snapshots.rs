@@ -16,6 +16,11 @@ const CALLS: &[&str] = &[
     "lyapunov cases/data/ref_henon.csv",
     "scan sunspots.csv --dims 1-4 --lags 1-2",
     "forecast sunspots.csv --library 1-250 --predict 251-309",
+    "theta sunspots.csv --thetas 0,1,4",
+    "horizon sunspots.csv --horizons 1-3",
+    "ccm cases/data/ref_coupled.csv --samples 20",
+    "xmap cases/data/ref_four.csv",
+    "nonlinearity sunspots.csv --surrogates 19",
     "generate henon --samples 4 --noise 0.1",
 ];
 

@@ -3,15 +3,16 @@
 //! Surrogates stand in for the estimated series, so the embedded one's neighbours serve them all. Each goes
 //! through the same search as the data, which keeps the p-value honest about it.
 
-use ntsa_embedding::{Groups, Series, Term};
+use ntsa_embedding::{Groups, MAX_MATRIX_VALUES, Series, Term};
 use rayon::prelude::*;
 
 use super::{
     CcmOptions,
     lookup::{LANES, pack},
+    shifts::Shifts,
     task::Task,
 };
-use crate::{Error, SurrogateKind, data::thinned, find_period, surrogates::Surrogates};
+use crate::{Error, SurrogateKind, data::thinned, error::check_size, find_period, surrogates::Surrogates};
 
 /// The search looks at the first so many complete states, and at as many lags if that is more.
 const ROWS: usize = 6000;
@@ -54,84 +55,127 @@ pub(super) fn assess(
         (_, None) => Some(find_period(series)?.map_or(SurrogateKind::Iaaft, SurrogateKind::Seasonal)),
         (_, given) => given,
     };
-    let packs = packs(series, kind, back, options)?;
-    let is_tested = |horizon: isize| horizon <= 0 || horizon == options.horizon;
-
-    // For each embedding and horizon, ρ of the data and then of each surrogate.
-    options.progress.begin("dimensions and horizons", candidates.len());
-    let measure = |terms: &Vec<Term>| {
-        let embedded = task.embed(terms, options.horizon)?;
-        let rows = &embedded.origins[..embedded.origins.partition_point(|&origin| origin < end)];
-        let queries = thinned(rows.to_vec(), QUERIES);
-        let (manifold, mut scratch) = (task.manifold(&embedded, rows, &queries), Vec::new());
-        let at_horizon = |&horizon: &isize| {
-            let is_present = |row: usize| {
-                let target = row.wrapping_add_signed(horizon);
-                target < end && series.groups.around(row).contains(&target) && !series.values[target].is_nan()
-            };
-            let lookup = manifold.lookup(is_present)?;
-            let packs = packs.iter().take(if is_tested(horizon) { usize::MAX } else { 1 });
-            let shifted = packs.map(|pack| pack.get(back.wrapping_add_signed(horizon)..).unwrap_or_default());
-            Ok(shifted.flat_map(|pack| lookup.skill(pack, &mut scratch)).collect())
-        };
-        let skills: Vec<Vec<f64>> = horizons.iter().map(at_horizon).collect::<Result<_, Error>>()?;
-        options.progress.advance(1)?;
-        Ok(skills)
+    let search = Search { task, candidates, horizons, back, options };
+    let source = kind.map(|kind| Surrogates::new(series, kind)).transpose()?;
+    let draw = |index: usize| {
+        source.as_ref().map_or(Ok(Vec::new()), |source| source.draw(options.seed, index, &options.progress))
     };
-    let skills: Vec<Vec<Vec<f64>>> =
-        candidates.par_iter().with_max_len(1).map(measure).collect::<Result<_, Error>>()?;
-
-    let peak = |embedding: &Vec<Vec<f64>>, series: usize| {
-        let tested = horizons.iter().zip(embedding).filter(|&(&horizon, _)| is_tested(horizon));
-        tested.fold((f64::NEG_INFINITY, options.horizon), |best, (&horizon, rho)| {
-            if rho[series] >= best.0 { (rho[series], horizon) } else { best }
-        })
+    let skills = search.run(series, options.surrogates, draw)?;
+    let mut test = kind.map(|kind| (skills.p_value(), kind));
+    let shifts = Shifts::new(series, back, options.surrogates)
+        .filter(|_| matches!(options.kind, None | Some(SurrogateKind::Seasonal(_))));
+    if let (Some((p_value, _)), Some(shifts)) = (&mut test, shifts) {
+        let middle = Series { values: &shifts.copy(0), ..series };
+        let shifted =
+            search.run(middle, shifts.offsets.len(), |index| Ok(shifts.copy(shifts.offsets[index])))?;
+        *p_value = p_value.max(shifted.p_value());
+    }
+    let best = skills.highest(0);
+    let is_nearly_best = |&embedding: &usize| {
+        let (rho, _) = skills.peak(embedding, 0);
+        1.0 - rho <= NEARLY * (1.0 - best) && 2.0 * rho >= best
     };
-    let highest = |series: usize| {
-        skills.iter().map(|embedding| peak(embedding, series).0).fold(f64::NEG_INFINITY, f64::max)
-    };
-    let best = highest(0);
-    let chosen = skills.iter().position(|embedding| {
-        1.0 - peak(embedding, 0).0 <= NEARLY * (1.0 - best) && 2.0 * peak(embedding, 0).0 >= best
-    });
-    let chosen = chosen.unwrap_or(0);
-    let p_value = || {
-        (0..=options.surrogates).filter(|&series| highest(series) >= best).count() as f64
-            / (options.surrogates + 1) as f64
-    };
+    let chosen = (0..candidates.len()).find(is_nearly_best).unwrap_or(0);
     Ok(Assessment {
         chosen,
-        rho: skills[chosen].iter().map(|rho| rho[0]).collect(),
-        horizon: peak(&skills[chosen], 0).1,
-        test: kind.map(|kind| (p_value(), kind)),
+        rho: skills.rho[chosen].iter().map(|rho| rho[0]).collect(),
+        horizon: skills.peak(chosen, 0).1,
+        test,
         end,
     })
 }
 
-/// The series and its surrogates, packed.
-fn packs(
-    series: Series,
-    kind: Option<SurrogateKind>,
-    before: usize,
-    options: &CcmOptions,
-) -> Result<Vec<Vec<[f64; LANES]>>, Error> {
-    crate::error::check_size(
-        "samples × surrogates",
-        &[series.len() + before, options.surrogates],
-        ntsa_embedding::MAX_MATRIX_VALUES,
-    )?;
-    let source = kind.map(|kind| Surrogates::new(series, kind)).transpose()?;
-    options.progress.begin("surrogates", options.surrogates + 1);
-    let draw = |index: usize| {
-        options.progress.advance(1)?;
-        match source.as_ref().zip(index.checked_sub(1)) {
-            Some((source, index)) => source.draw(options.seed, index, &options.progress),
-            None => Ok(series.values.to_vec()),
-        }
-    };
-    let indices = Vec::from_iter(0..=options.surrogates);
-    let of_chunk = |indices: &[usize]| {
-        Ok(pack(&indices.par_iter().map(|&index| draw(index)).collect::<Result<Vec<_>, Error>>()?, before))
-    };
-    indices.par_chunks(LANES).map(of_chunk).collect()
+struct Search<'a> {
+    task: &'a Task<'a>,
+    candidates: &'a [Vec<Term>],
+    horizons: &'a [isize],
+    /// How far the most negative of them reaches.
+    back: usize,
+    options: &'a CcmOptions,
+}
+
+struct Skills<'a> {
+    search: &'a Search<'a>,
+    /// For each embedding and horizon, ρ of the data and then of each stand-in.
+    rho: Vec<Vec<Vec<f64>>>,
+    stand_ins: usize,
+}
+
+impl Search<'_> {
+    /// Whether skill at this horizon can show a cause.
+    fn is_tested(&self, horizon: isize) -> bool {
+        horizon <= 0 || horizon == self.options.horizon
+    }
+
+    /// Estimates `series`, and as many stand-ins with the same gaps.
+    fn run(
+        &self,
+        series: Series,
+        stand_ins: usize,
+        draw: impl Fn(usize) -> Result<Vec<f64>, Error> + Sync,
+    ) -> Result<Skills<'_>, Error> {
+        let Self { task, back, options: CcmOptions { progress, .. }, .. } = *self;
+        check_size("samples × surrogates", &[series.len() + back, stand_ins], MAX_MATRIX_VALUES)?;
+        progress.begin("surrogates", stand_ins + 1);
+        let nth = |&index: &usize| {
+            progress.advance(1)?;
+            index.checked_sub(1).map_or_else(|| Ok(series.values.to_vec()), &draw)
+        };
+        let of_chunk = |indices: &[usize]| {
+            Ok(pack(&indices.par_iter().map(nth).collect::<Result<Vec<_>, Error>>()?, back))
+        };
+        let packs: Vec<_> =
+            Vec::from_iter(0..=stand_ins).par_chunks(LANES).map(of_chunk).collect::<Result<_, Error>>()?;
+
+        progress.begin("dimensions and horizons", self.candidates.len());
+        let measure = |terms: &Vec<Term>| {
+            let embedded = task.embed(terms, self.options.horizon)?;
+            let rows = &embedded.origins[..embedded.origins.partition_point(|&origin| origin < series.len())];
+            let queries = thinned(rows.to_vec(), QUERIES);
+            let (manifold, mut scratch) = (task.manifold(&embedded, rows, &queries), Vec::new());
+            let at_horizon = |&horizon: &isize| {
+                let lookup = manifold.lookup(|row| {
+                    let target = row.wrapping_add_signed(horizon);
+                    series.values.get(target).is_some_and(|value| !value.is_nan())
+                        && series.groups.around(row).contains(&target)
+                })?;
+                let packs = packs.iter().take(if self.is_tested(horizon) { usize::MAX } else { 1 });
+                let shifted =
+                    packs.map(|pack| pack.get(back.wrapping_add_signed(horizon)..).unwrap_or_default());
+                progress.check()?;
+                Ok(shifted.flat_map(|pack| lookup.skill(pack, &mut scratch)).collect())
+            };
+            let skills = self.horizons.iter().map(at_horizon).collect::<Result<_, Error>>()?;
+            progress.advance(1)?;
+            Ok(skills)
+        };
+        let rho = self.candidates.par_iter().with_max_len(1).map(measure).collect::<Result<_, Error>>()?;
+        Ok(Skills { search: self, rho, stand_ins })
+    }
+}
+
+impl Skills<'_> {
+    /// The highest ρ of one embedding and series, and its horizon.
+    fn peak(&self, embedding: usize, series: usize) -> (f64, isize) {
+        let tested = self
+            .search
+            .horizons
+            .iter()
+            .zip(&self.rho[embedding])
+            .filter(|&(&horizon, _)| self.search.is_tested(horizon));
+        let higher = |best: (f64, isize), (&horizon, rho): (&isize, &Vec<f64>)| {
+            if rho[series] >= best.0 { (rho[series], horizon) } else { best }
+        };
+        tested.fold((f64::NEG_INFINITY, self.search.options.horizon), higher)
+    }
+
+    fn highest(&self, series: usize) -> f64 {
+        (0..self.rho.len()).map(|embedding| self.peak(embedding, series).0).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    fn p_value(&self) -> f64 {
+        let own = self.highest(0);
+        (0..=self.stand_ins).filter(|&series| self.highest(series) >= own).count() as f64
+            / (self.stand_ins + 1) as f64
+    }
 }

@@ -5,6 +5,7 @@ mod converge;
 mod influence;
 mod lookup;
 mod matrix;
+mod shifts;
 mod task;
 
 use assess::{Assessment, assess};
@@ -100,6 +101,7 @@ pub struct CrossMap {
     /// Whether skill grows with the library; none if the sizes and draws are too few to say.
     pub converges: Option<bool>,
     /// The share of surrogates, and the data, that reach the data's best skill at a horizon up to zero.
+    /// Unless another kind than seasonal was asked for, it is at least the same share of copies shifted in time.
     pub p_value: Option<f64>,
     /// The kind of those surrogates.
     pub surrogates: Option<SurrogateKind>,
@@ -181,9 +183,13 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         None => converge::has_grown(&skills[0], rho[rho.len() - 1]).filter(|_| sizes.len() > 1),
     };
     let (p_value, surrogates) = assessment.as_ref().and_then(|found| found.test).unzip();
-    let scan = assessment.and_then(|found| HorizonScan::new(horizons, found.rho));
+    let scan = assessment.and_then(|found| HorizonScan::new(horizons, found.rho, terms));
     Ok(CrossMap {
-        influence: Influence::weigh(converges, p_value, scan.as_ref(), horizon, rows.len()),
+        influence: Influence::weigh(
+            converges,
+            p_value,
+            scan.as_ref().is_some_and(|scan| scan.peaks_late(terms, rows.len())),
+        ),
         dim: if lag.is_some() { terms.len() / data.variables.len() } else { terms.len() },
         theiler: embedded.theiler,
         rows: rows.len(),

@@ -1,8 +1,11 @@
 //! Forecasts against brute force and against what is known of the systems.
 #![allow(clippy::single_range_in_vec_init, reason = "a library is a list of ranges")]
 
+mod cross;
+mod future;
 mod scan;
 mod simplex;
+mod smap;
 mod surrogates;
 
 use ntsa_edm::ForecastOptions;

@@ -134,17 +134,14 @@ fn facts(made: &ntsa_edm::Forecast, views: &[View], columns: &Columns, dataset: 
         let [rho, rmse, mae] = [skill.rho, skill.rmse, skill.mae].map(text::number);
         format!("rho {rho}, RMSE {rmse}, MAE {mae}")
     };
-    let Settings { method, horizon, theiler, library_rows, ref terms, .. } = made.settings;
+    let Settings { method, horizon, theiler, library_rows, .. } = made.settings;
     let is_beaten = made.persistence.is_some_and(|unchanged| unchanged.rmse < made.skill.rmse);
-    let (method, state) = match (views.first(), method) {
-        (Some(best), _) => {
-            (format!("multiview, the mean of {} views", views.len()), ("Best view", &best.terms))
-        }
-        (None, Method::Smap { theta }) => {
-            (format!("S-map, theta {}", text::number(theta.unwrap_or(0.0))), ("State", terms))
-        }
-        (None, Method::Simplex) => ("simplex".into(), ("State", terms)),
+    let method = match method {
+        _ if !views.is_empty() => format!("multiview, the mean of {} views", views.len()),
+        Method::Smap { theta } => format!("S-map, theta {}", text::number(theta.unwrap_or(0.0))),
+        Method::Simplex => "simplex".into(),
     };
+    let best_view = views.first().map(|best| ("Best view", columns.state_name(&best.terms)));
     let facts = [
         Some(("Skill", format!("{}, on {} forecasts", scores(made.skill), made.skill.scored))),
         made.persistence.map(|skill| ("Persistence", scores(skill))),
@@ -152,7 +149,7 @@ fn facts(made: &ntsa_edm::Forecast, views: &[View], columns: &Columns, dataset: 
             ("", "Repeating the last value does better. Try --difference, --detrend or --deseason.".into())
         }),
         Some(("Method", method)),
-        Some((state.0, columns.state_name(state.1))),
+        best_view.or_else(|| Some(("State", columns.describe(&made.settings, dataset)))),
         Some(("Horizon", dataset.duration(horizon))),
         Some(("Library", format!("{library_rows} states; Theiler window {}", dataset.duration(theiler)))),
         (made.left_out > 0)
