@@ -19,6 +19,22 @@ pub struct Finding {
 }
 
 impl Analysis {
+    /// The verdict in one sentence.
+    pub fn headline(&self) -> String {
+        let is_chaotic = self.lyapunov.as_ref().is_some_and(|lyapunov| lyapunov.exponent.is_some());
+        let kind = if is_chaotic { "low-dimensional, chaotic" } else { "low-dimensional" };
+        let how = self.dimension.map_or_else(String::new, |dim| {
+            format!(" Reconstruct it with dimension {dim} and lag {}.", self.lag)
+        });
+        match self.structure {
+            Structure::LowDimensional => format!("There is a {kind} system behind this series.{how}"),
+            Structure::NoiseLike => "Nothing tells this series from noise.".into(),
+            Structure::Inconclusive => {
+                "These data cannot tell whether there is a low-dimensional system behind them.".into()
+            }
+        }
+    }
+
     /// Each answer with its evidence, the verdict first and what limits the data last.
     pub fn findings(&self) -> Vec<Finding> {
         let answers = [

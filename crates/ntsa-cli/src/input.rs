@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use ntsa_analysis::TimeStep;
 use ntsa_embedding::{Groups, Pooling, Series};
 use ntsa_files::{Column, DateOrder, ReadOptions, Table, TimeColumn};
+use ntsa_report::Subject;
 
 use crate::{Error, Result, destination::Destination, session::tell};
 
@@ -166,6 +167,13 @@ impl Dataset {
     pub fn series_of<'a>(&'a self, values: &'a [f64]) -> Result<Series<'a>> {
         let groups = Groups::starting_at(self.table.group_starts()).map_err(ntsa_embedding::Error::from)?;
         Ok(Series { values, groups, pooling: self.pooling })
+    }
+
+    /// Lends a column as the subject of a figure.
+    pub fn with_subject<T>(&self, column: Named, draw: impl FnOnce(&Subject) -> T) -> T {
+        let label = |row, ahead| self.table.time_label(row, ahead);
+        let time_label = self.table.time_name().map(|_| &label as &dyn Fn(usize, isize) -> Option<String>);
+        draw(&Subject { name: column.name, series: column.series, step: self.time_step(), time_label })
     }
 
     pub fn time_step(&self) -> Option<TimeStep> {

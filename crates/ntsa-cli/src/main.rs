@@ -5,6 +5,7 @@ mod destination;
 mod error;
 mod input;
 mod lists;
+mod pictures;
 mod progress;
 mod rows;
 mod session;

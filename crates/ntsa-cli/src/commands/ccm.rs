@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_edm::{CcmOptions, CrossMap, Influence, ccm};
+use ntsa_report::figures;
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,8 +13,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    input::{Dataset, Input},
+    input::{Dataset, Input, Named},
     lists::List,
+    pictures::{Report, page},
     rows::Rows,
     session::Session,
     text::{self, Fact},
@@ -50,6 +52,8 @@ pub struct Ccm {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     adjust: Adjust,
     #[command(flatten)]
     input: Input,
@@ -65,6 +69,7 @@ struct Direction<'a> {
 
 impl Ccm {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let report = self.report.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let dataset = self.input.load()?;
         let (columns, terms) = self.columns(&dataset)?;
@@ -99,6 +104,21 @@ impl Ccm {
             .with("rho", |at| points[at].0.map.rho[points[at].1])
             .with("spread", |at| points[at].0.map.spread[points[at].1]);
         let conclusion = conclusion(&directions);
+        report.write(session, || {
+            let (maps, names) = ([forward, back], [columns.variables[0], columns.targets[0]]);
+            let first = Named { name: names[0], series: columns.data.variables[0] };
+            let mut plots = vec![figures::convergence(maps, names)];
+            plots.extend(
+                forward.scan.as_ref().map(|_| {
+                    dataset.with_subject(first, |subject| figures::delay_scan(subject, maps, names))
+                }),
+            );
+            plots.extend(
+                [first, columns.target()].map(|column| dataset.with_subject(column, figures::series)),
+            );
+            let facts = directions.iter().flat_map(|direction| facts(direction, &dataset));
+            page(format!("Cross mapping of {} and {}", names[0], names[1]), conclusion.clone(), facts, plots)
+        })?;
         session.print_rows(
             (output, &rows),
             &json!({ "conclusion": conclusion, "directions": directions }),
@@ -172,7 +192,16 @@ fn facts(Direction { embedded, estimated, map }: &Direction, dataset: &Dataset) 
         Some(("Question", format!("does {estimated} drive {embedded}? {verdict}"))),
         Some(("Cross map", format!("states of {embedded} (dim {}{lag}) estimate {estimated}", map.dim))),
         Some(("Skill", format!("rho {growth} library states, at horizon {}", map.horizon))),
-        map.converges.map(|converges| ("Converges", if converges { "yes" } else { "no" }.into())),
+        map.converges.map(|converges| {
+            (
+                "Converges",
+                format!(
+                    "{}{}",
+                    if converges { "yes" } else { "no" },
+                    if map.scan.is_some() { ", at its best horizon" } else { "" }
+                ),
+            )
+        }),
         map.p_value
             .zip(map.surrogates)
             .map(|(p, kind)| ("p-value", format!("{}, against {}", text::number(p), kind_name(kind)))),

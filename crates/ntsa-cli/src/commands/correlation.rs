@@ -4,6 +4,7 @@ use clap::Args;
 use ntsa_embedding::{
     CorrelationAnalysis, CorrelationOptions, Sampling, correlation_dimension, takens_bound,
 };
+use ntsa_report::figures;
 use serde_json::json;
 
 use super::{Spacing, spacing_facts};
@@ -11,6 +12,7 @@ use crate::{
     Result,
     input::{Dataset, Input, Reading},
     lists,
+    pictures::Plot,
     rows::Rows,
     session::Session,
     text,
@@ -65,11 +67,14 @@ pub struct D2 {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    plot: Plot,
+    #[command(flatten)]
     input: Input,
 }
 
 impl D2 {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let plot = self.plot.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let data = self.input.load()?;
         let found = self.sums.measure(&data, session)?;
@@ -79,6 +84,7 @@ impl D2 {
             .with("radius", |at| sums.radii[at % radii])
             .with("sum", |at| sums.sums[at / radii][at % radii])
             .with("slope", |at| sums.slopes[at / radii][at % radii]);
+        plot.draw(|| figures::correlation_slopes(sums, found.correlation_dimension.as_ref()))?;
         session.print_rows((output, &rows), &found, || describe(&found, &data))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_edm::{ForecastOptions, Method, SkillAt, THETAS, skill_by_horizon, skill_by_theta};
+use ntsa_report::figures;
 use serde_json::json;
 
 use super::model::{Along, MethodKind, Predictor};
@@ -11,6 +12,7 @@ use crate::{
     Error, Result,
     input::Input,
     lists::List,
+    pictures::Plot,
     rows::Rows,
     session::Session,
     text::{self, Fact},
@@ -24,6 +26,8 @@ struct Curve {
     /// Write the curve as CSV; - is standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    plot: Plot,
     #[command(flatten)]
     along: Along,
     #[command(flatten)]
@@ -41,6 +45,7 @@ pub struct Theta {
 
 impl Theta {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let plot = self.curve.plot.checked(&self.curve.input, self.curve.output.as_ref())?;
         let output = self.curve.input.destination(self.curve.output.as_ref())?;
         let dataset = self.curve.input.load()?;
         let (columns, options) = self.curve.along.prepare(&dataset, session)?;
@@ -49,6 +54,7 @@ impl Theta {
             .min_by(|&a, &b| points[a].skill.rmse.total_cmp(&points[b].skill.rmse))
             .unwrap_or(0);
         let rows = with_scores(Rows::new(points.len()).with("theta", |at| self.thetas[at]), &points);
+        plot.draw(|| figures::skill_by_theta(&points))?;
         session.print_rows((output, &rows), &json!({ "best": self.thetas[best], "points": points }), || {
             let facts = [
                 ("Best theta", text::number(self.thetas[best])),
@@ -79,6 +85,7 @@ impl Horizon {
         if self.predictor.method == Some(MethodKind::Multiview) {
             return Err(Error::Usage("`horizon` forecasts by simplex or smap".into()));
         }
+        let plot = self.curve.plot.checked(&self.curve.input, self.curve.output.as_ref())?;
         let output = self.curve.input.destination(self.curve.output.as_ref())?;
         let dataset = self.curve.input.load()?;
         let (columns, options) = self.curve.along.prepare(&dataset, session)?;
@@ -96,6 +103,9 @@ impl Horizon {
             skill_by_horizon(columns.data.clone(), &horizons, &ForecastOptions { method, ..options })?;
         let rows = with_scores(Rows::new(points.len()).with("horizon", |at| horizons[at]), &points);
         let rows = rows.with("persistence_rmse", |at| points[at].persistence.map(|skill| skill.rmse));
+        plot.draw(|| {
+            dataset.with_subject(columns.target(), |subject| figures::skill_by_horizon(subject, &points))
+        })?;
         session.print_rows((output, &rows), &json!({ "points": points }), || {
             let facts = vec![("State", columns.describe(&points[0].settings, &dataset))];
             summary(facts, &rows, "Skill that fades is a mark of chaos; that of a noisy cycle stays level.")

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_embedding::{CaoOptions, FnnOptions, Sampling, cao_embedding_dimension, false_nearest_neighbours};
+use ntsa_report::figures;
 
 use super::{Spacing, spacing_facts};
-use crate::{Result, input::Input, lists, rows::Rows, session::Session, text};
+use crate::{Result, input::Input, lists, pictures::Plot, rows::Rows, session::Session, text};
 
 #[derive(Args)]
 struct Search {
@@ -19,6 +20,8 @@ struct Search {
     /// Write the curve as CSV; - is standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    plot: Plot,
 }
 
 #[derive(Args)]
@@ -41,7 +44,9 @@ pub struct Fnn {
 impl Fnn {
     pub fn run(&self, session: &Session) -> Result<()> {
         let Self { ratio_tolerance, size_tolerance, threshold, .. } = *self;
-        let Search { spacing: Spacing { lag, theiler }, max_dim, queries, ref output } = self.search;
+        let Search { spacing: Spacing { lag, theiler }, max_dim, queries, ref output, ref plot } =
+            self.search;
+        let plot = plot.checked(&self.input, output.as_ref())?;
         let output = self.input.destination(output.as_ref())?;
         let (data, seed, progress) = (self.input.load()?, session.seed, session.progress());
         let options = FnnOptions {
@@ -59,6 +64,7 @@ impl Fnn {
         let rows = Rows::new(found.fractions.len())
             .with("dim", |at| at + 1)
             .with("false_fraction", |at| found.fractions[at]);
+        plot.draw(|| figures::false_neighbours(&found))?;
         session.print_rows((output, &rows), &found, || {
             let facts = [verdict(found.dimension, found.too_coarse)].into_iter().chain(spacing_facts(
                 &data,
@@ -87,7 +93,9 @@ pub struct Cao {
 impl Cao {
     pub fn run(&self, session: &Session) -> Result<()> {
         let Self { tolerance, min_level, .. } = *self;
-        let Search { spacing: Spacing { lag, theiler }, max_dim, queries, ref output } = self.search;
+        let Search { spacing: Spacing { lag, theiler }, max_dim, queries, ref output, ref plot } =
+            self.search;
+        let plot = plot.checked(&self.input, output.as_ref())?;
         let output = self.input.destination(output.as_ref())?;
         let (data, seed, progress) = (self.input.load()?, session.seed, session.progress());
         let options = CaoOptions { lag, max_dim, theiler, tolerance, min_level, queries, seed, progress };
@@ -96,6 +104,7 @@ impl Cao {
             .with("dim", |at| at + 1)
             .with("e1", |at| found.e1[at])
             .with("e2", |at| found.e2[at]);
+        plot.draw(|| figures::cao(&found))?;
         session.print_rows((output, &rows), &found, || {
             let facts = [verdict(found.dimension, found.too_coarse)].into_iter().chain(spacing_facts(
                 &data,

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use ntsa_embedding::{DMatrix, FnnOptions, Samples, delay_embed, false_nearest_neighbours, lagged_embed};
+use ntsa_report::figures;
 use serde::{Serialize, Serializer};
 
-use crate::{Error, Result, input::Input, rows::Rows, session::Session, text};
+use crate::{Error, Result, input::Input, pictures::Plot, rows::Rows, session::Session, text};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Order {
@@ -29,6 +30,8 @@ pub struct Embed {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    plot: Plot,
+    #[command(flatten)]
     input: Input,
 }
 
@@ -48,6 +51,7 @@ pub fn by_row<S: Serializer>(matrix: &DMatrix<f64>, serializer: S) -> std::resul
 
 impl Embed {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let plot = self.plot.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let data = self.input.load()?;
         let column = data.series()?;
@@ -76,6 +80,7 @@ impl Embed {
             let back = lag * if newest_first { at } else { dim - 1 - at };
             rows.with(&term_name(column.name, back), move |row| states[(row, at)])
         });
+        plot.draw(|| data.with_subject(column, |subject| figures::attractor(subject, lag)))?;
         session.print_rows((output, &rows), &Json { dim, lag, origins: &origins, rows: states }, || {
             let facts = [
                 ("Dimension", dim.to_string()),

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_embedding::{LyapunovOptions, Sampling, lyapunov_exponent};
+use ntsa_report::figures;
 
 use super::{Spacing, spacing_facts};
-use crate::{Result, input::Input, lists, rows::Rows, session::Session, text};
+use crate::{Result, input::Input, lists, pictures::Plot, rows::Rows, session::Session, text};
 
 #[derive(Args)]
 pub struct Lyapunov {
@@ -23,12 +24,15 @@ pub struct Lyapunov {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    plot: Plot,
+    #[command(flatten)]
     input: Input,
 }
 
 impl Lyapunov {
     pub fn run(&self, session: &Session) -> Result<()> {
         let Self { dim, spacing: Spacing { lag, theiler }, max_steps, queries, .. } = *self;
+        let plot = self.plot.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let (data, seed, progress) = (self.input.load()?, session.seed, session.progress());
         let step = data.time_step();
@@ -39,6 +43,8 @@ impl Lyapunov {
             .with("step", |at| found.steps[at])
             .with("rosenstein", |at| found.rosenstein[at])
             .with("kantz", |at| found.kantz[at]);
+        let column = data.series()?;
+        plot.draw(|| data.with_subject(column, |subject| figures::lyapunov(subject, &found)))?;
         session.print_rows((output, &rows), &found, || {
             let rate = |per_sample| ntsa_analysis::rate(per_sample, step.as_ref());
             let mut facts = match found.exponent {

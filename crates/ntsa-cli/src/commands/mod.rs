@@ -16,14 +16,16 @@ mod scan;
 mod surrogates;
 mod xmap;
 
-use clap::{Args, Subcommand};
+use clap::{Args, CommandFactory, Subcommand};
 
-use crate::{Result, input::Dataset, session::Session};
+use crate::{Result, destination::Destination, input::Dataset, session::Session};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Is there a low-dimensional system? Verdict, lag, dimension and forecast skill, with no tuning
-    #[command(after_help = "Example:\n  ntsa analyze laser.csv")]
+    #[command(after_help = "Examples:
+  ntsa analyze laser.csv --report laser.html
+  ntsa generate lorenz -n 3000 --variables all | ntsa analyze - --all-columns")]
     Analyze(analyze::Analyze),
     /// Delay vectors
     #[command(after_help = "Example:\n  ntsa embed laser.csv --dim 3 --lag 2 --output states.csv")]
@@ -81,6 +83,11 @@ pub enum Command {
     /// A series from a known system or noise, as CSV
     #[command(after_help = "Example:\n  ntsa generate lorenz --samples 5000 --noise 0.01")]
     Generate(generate::Generate),
+    /// A script that completes these commands in your shell
+    #[command(
+        after_help = "Example, whose output belongs in your shell's folder of completions:\n  ntsa completions bash"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -104,6 +111,11 @@ impl Command {
             Self::Nonlinearity(command) => command.run(session),
             Self::Surrogates(command) => command.run(session),
             Self::Generate(command) => command.run(session),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut crate::Cli::command(), "ntsa", &mut script);
+                Destination::Stdout.write(|out| out.write_all(&script))
+            }
         }
     }
 }

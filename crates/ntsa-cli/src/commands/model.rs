@@ -136,11 +136,13 @@ impl<'a> Columns<'a> {
         }
     }
 
+    /// The first target.
+    pub fn target(&self) -> Named<'a> {
+        Named { name: self.targets[0], series: self.data.targets[0] }
+    }
+
     pub fn term_name(&self, term: &Term) -> String {
-        match (self.variables[term.variable], term.lag) {
-            (name, 0) => format!("{name}(t)"),
-            (name, lag) => format!("{name}(t-{lag})"),
-        }
+        super::embed::term_name(self.variables[term.variable], term.lag)
     }
 
     pub fn describe(&self, settings: &Settings, dataset: &Dataset) -> String {

@@ -4,12 +4,14 @@ use clap::{Args, ValueEnum};
 use ntsa_edm::{
     Grid, Method, Portion, ScanOptions, Score, Scores, Series, Simplex, Smap, Split, Windows, scan, select,
 };
+use ntsa_report::figures;
 
 use super::model::{MethodKind, Model, Predictor};
 use crate::{
     Error, Result,
     input::{Dataset, Input},
     lists::List,
+    pictures::{Report, page},
     rows::Rows,
     session::Session,
     text,
@@ -104,6 +106,8 @@ pub struct Scan {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     model: Model,
     #[command(flatten)]
     input: Input,
@@ -113,9 +117,11 @@ pub struct Scan {
 
 impl Scan {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let report = self.report.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let dataset = self.input.load()?;
-        let data = self.model.columns(&dataset, &dataset.variables()?)?.data;
+        let columns = self.model.columns(&dataset, &dataset.variables()?)?;
+        let data = columns.data.clone();
         let series = data.variables[0];
         let (transform, mask) = (
             self.model.adjust.transform(&dataset, data.targets[0], None)?,
@@ -162,17 +168,33 @@ impl Scan {
             .with("score", |at| cells[at].score)
             .with("standard_error", |at| cells[at].standard_error)
             .with("folds", |at| cells[at].folds);
-        session.print_rows((output, &rows), &found, || summary(&found, best, name, split, &dataset))
+        let facts = facts(&found, best, name, split, &dataset);
+        report.write(session, || {
+            let plots = vec![
+                dataset.with_subject(columns.target(), figures::series),
+                figures::skill_map(&found.scores, name),
+            ];
+            let headline = format!("Dimension {} and lag {} forecast best.", best.dim, best.lag);
+            page(
+                format!("Cross-validation of {}", columns.targets.join(", ")),
+                headline,
+                facts.clone(),
+                plots,
+            )
+        })?;
+        session.print_rows((output, &rows), &found, || {
+            format!("{}\n{}", text::facts(facts), table(&found.scores))
+        })
     }
 }
 
-fn summary(
+fn facts(
     found: &ntsa_edm::Scan,
     best: ntsa_edm::Cell,
     metric: &str,
     split: Split,
     dataset: &Dataset,
-) -> String {
+) -> Vec<text::Fact> {
     let error = best.standard_error.map_or_else(String::new, |error| format!(" ± {}", text::number(error)));
     let folds = match split {
         Split::LeaveOneOut => format!("leave-one-out, Theiler window {}", dataset.duration(found.theiler)),
@@ -187,10 +209,10 @@ fn summary(
         Some(("Horizon", dataset.duration(found.horizon))),
         Some(("Folds", folds)),
     ];
-    format!("{}\n{}", text::facts(facts.into_iter().flatten()), grid(&found.scores))
+    facts.into_iter().flatten().collect()
 }
 
-fn grid(scores: &Scores) -> String {
+fn table(scores: &Scores) -> String {
     if scores.lags.len() > SHOWN.0 || scores.dims.len() > SHOWN.1 {
         return "--output FILE.csv writes every cell's score.".into();
     }

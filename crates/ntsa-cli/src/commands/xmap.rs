@@ -2,12 +2,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_edm::{Channel, DMatrix, Dims, Series, XmapOptions, xmap};
+use ntsa_report::figures;
 use serde::Serialize;
 
 use super::{adjust::Adjust, embed::by_row};
 use crate::{
     Error, Result,
     input::{Dataset, Input},
+    pictures::{Report, page},
     rows::Rows,
     session::{Session, tell},
     text,
@@ -34,6 +36,8 @@ pub struct Xmap {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     adjust: Adjust,
     #[command(flatten)]
     input: Input,
@@ -57,6 +61,7 @@ struct Skipped<'a> {
 
 impl Xmap {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let report = self.report.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let dataset = self.input.load()?;
         let (mut skipped, blank) = (Vec::new(), vec![f64::NAN; dataset.table.len()]);
@@ -97,9 +102,31 @@ impl Xmap {
             .iter()
             .enumerate()
             .fold(Rows::new(embedded.len()).with("embedded", |row| embedded[row]), add);
+        let pairs = strongest(rho, &embedded, &estimated);
+        report.write(session, || {
+            let pair = |&(rho, embedded, estimated): &Pair| {
+                (
+                    "Strong pair",
+                    format!("states of {embedded} estimate {estimated} with rho {}", text::number(rho)),
+                )
+            };
+            let faults = skipped
+                .iter()
+                .take(SHOWN)
+                .map(|Skipped { column, reason }| ("Skipped", format!("{column}: {reason}")));
+            let headline =
+                "Where skill is high, the estimated series appears to drive the embedded one.".into();
+            let plots = vec![figures::cross_map_matrix(rho, &embedded, &estimated)];
+            page(
+                format!("Cross maps of {} series", embedded.len()),
+                headline,
+                pairs.iter().map(pair).chain(faults),
+                plots,
+            )
+        })?;
         let settings = found.embedded.iter().map(|channel| channel.as_ref().ok().copied()).collect();
         session.print_rows((output, &rows), &Json { columns: &estimated, embedded: &embedded, rho, settings, skipped }, || {
-            let table = if estimated.len() <= SHOWN { rows.preview(3 * SHOWN) } else { strongest(rho, &embedded, &estimated) };
+            let table = if estimated.len() <= SHOWN { rows.preview(3 * SHOWN) } else { listed(&pairs) };
             format!("{table}\n\nWhere rho is high, the estimated column appears to drive the embedded one. `ntsa ccm` tests a pair.")
         })
     }
@@ -132,20 +159,26 @@ impl Xmap {
     }
 }
 
-fn strongest(rho: &DMatrix<f64>, embedded: &[&str], estimated: &[&str]) -> String {
-    let mut best: Vec<(f64, usize, usize)> = Vec::new();
-    for (row, column) in
-        (0..estimated.len()).flat_map(|column| (0..embedded.len()).map(move |row| (row, column)))
-    {
-        let place = best.partition_point(|other| other.0 >= rho[(row, column)]);
-        if place < SHOWN && !rho[(row, column)].is_nan() && embedded[row] != estimated[column] {
-            best.insert(place, (rho[(row, column)], row, column));
-            best.truncate(SHOWN);
+/// ρ, and the names of the embedded and the estimated column.
+type Pair<'a> = (f64, &'a str, &'a str);
+
+fn strongest<'a>(rho: &DMatrix<f64>, embedded: &[&'a str], estimated: &[&'a str]) -> Vec<Pair<'a>> {
+    let mut best: Vec<Pair> = Vec::new();
+    for (column, &estimated) in rho.column_iter().zip(estimated) {
+        for (&rho, &embedded) in column.iter().zip(embedded) {
+            let place = best.partition_point(|other| other.0 >= rho);
+            if place < SHOWN && !rho.is_nan() && embedded != estimated {
+                best.insert(place, (rho, embedded, estimated));
+                best.truncate(SHOWN);
+            }
         }
     }
-    let line = |&(rho, row, column): &(f64, usize, usize)| {
-        vec![embedded[row].into(), estimated[column].into(), text::number(rho)]
-    };
-    let table = text::table(["embedded", "estimated", "rho"].map(Into::into).into(), best.iter().map(line));
+    best
+}
+
+fn listed(pairs: &[Pair]) -> String {
+    let line =
+        |&(rho, embedded, estimated): &Pair| vec![embedded.into(), estimated.into(), text::number(rho)];
+    let table = text::table(["embedded", "estimated", "rho"].map(Into::into).into(), pairs.iter().map(line));
     format!("The strongest pairs; --output FILE.csv writes them all.\n{table}")
 }

@@ -94,3 +94,44 @@ fn a_stream_is_answered_before_it_ends() {
     drop(stdin);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn pages_and_plots_are_written_and_keep_names_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = run("generate coupled-logistic -n 300").text().replacen("x,y", "<b>x,y", 1);
+    for (calls, option, begins) in [
+        (&["analyze", "scan", "forecast --steps 3", "ccm", "xmap"][..], "report", "<!DOCTYPE html>"),
+        (&["embed", "ami", "lag", "fnn", "cao", "d2", "lyapunov", "theta", "horizon"], "plot", "<svg"),
+    ] {
+        for call in calls {
+            run_in(folder.path(), &format!("{call} - --column 1 --{option} out --seed 7"), &input).text();
+            let written = fs::read_to_string(folder.path().join("out")).unwrap();
+            assert!(
+                written.starts_with(begins) && written.contains("<text") && !written.contains("<b>"),
+                "{call}"
+            );
+            assert!(option == "plot" || written.contains("<th>Seed</th><td>7</td>"), "{call}");
+        }
+    }
+}
+
+#[test]
+fn one_bad_channel_does_not_stop_the_rest() {
+    let line =
+        |(row, value): (usize, &str)| format!("{value},5,{}\n", if row == 9 { "0.3l7" } else { value });
+    let rows: String = run("generate henon -n 500").text().lines().skip(1).enumerate().map(line).collect();
+    let input = format!("good,flat,typo\n{rows}");
+    let found = run_in(&fixtures(), "analyze - --all-columns --json", &input).json();
+    assert_eq!(found["columns"][0]["dimension"], 2);
+    assert!(
+        [(1, "constant"), (2, "0.3l7")]
+            .iter()
+            .all(|&(at, why)| found["columns"][at]["error"].as_str().unwrap().contains(why))
+    );
+    let matrix = run_in(&fixtures(), "xmap - --json", &input).json();
+    assert!(
+        matrix["rho"][0][0].is_number()
+            && matrix["rho"][0][2].is_null()
+            && matrix["skipped"].as_array().unwrap().len() == 2
+    );
+}

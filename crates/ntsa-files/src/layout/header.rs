@@ -41,13 +41,18 @@ pub(super) fn find(
     let first_line = rows.get(first_row)?.record.line;
 
     let skipped = (0..first_row).filter(|&row| header.as_ref().is_none_or(|(header, _)| *header != row));
-    let notes = match skipped.count() {
+    let mut notes = match skipped.count() {
         0 => Vec::new(),
         1 => vec![format!("the data start on line {first_line}; 1 line of text above them was skipped")],
         count => vec![format!(
             "the data start on line {first_line}; {count} lines of text above them were skipped"
         )],
     };
+    if header.is_none() && wanted.is_none() && resembles_default_names(shape, &rows[first_row]) {
+        notes.push(format!(
+            "line {first_line} was read as data; if it holds pandas' column numbers, add --header yes"
+        ));
+    }
     let commented = || commented_names(shape, head, first_line, separator).filter(|_| wanted != Some(false));
     Some(Top { first_row, names: header.map(|(_, names)| names).or_else(commented), notes })
 }
@@ -120,16 +125,24 @@ fn is_unit(name: &str) -> bool {
         || UNITS.split(' ').any(|unit| unit == name)
 }
 
-/// Whether the first row is a header such as `depth,10,20`, or the `,0,1` that pandas writes.
+/// Whether the first row is a header such as `depth,10,20`, or the `,0,1` or `0,1,2` that pandas writes.
 fn is_header_of_numbers(shape: &Shape, row: &Row) -> bool {
-    let counts_from_zero =
-        || row.record.cells().skip(1).zip(0..).all(|(cell, n)| cell == n.to_string().as_bytes());
     shape.kinds[0].is_value()
         && match row.kind(0) {
             Kind::Text => !row.record.cell(0)[0].is_ascii_digit(),
-            Kind::Empty => row.kinds.len() > 1 && counts_from_zero(),
-            _ => false,
+            Kind::Empty => row.kinds.len() > 1 && counts_from_zero(row, 1),
+            _ => row.kinds.len() > 2 && resembles_default_names(shape, row),
         }
+}
+
+fn counts_from_zero(row: &Row, skipped: usize) -> bool {
+    row.record.cells().skip(skipped).zip(0..).all(|(cell, n)| cell == n.to_string().as_bytes())
+}
+
+/// Whether a row counts from 0 above one of decimals. In one or two columns, data may well begin so.
+fn resembles_default_names(shape: &Shape, row: &Row) -> bool {
+    let below = shape.rows.iter().find(|other| other.record.line > row.record.line);
+    counts_from_zero(row, 0) && below.is_some_and(|below| below.record.cells().all(number::has_mark))
 }
 
 /// The row's cells as names, if it has the width of a header.

@@ -5,6 +5,12 @@ use ntsa_files::{Error, MAX_COLUMNS, MAX_LINE_BYTES, ReadOptions};
 use crate::{assert_refused, read, read_with, samples};
 
 #[test]
+fn the_column_numbers_that_pandas_writes() {
+    assert_eq!(samples(&read("0,1,2\n0.5,1.5,2.5\n0.1,7.5,0.3\n"), Some("1")), "1.5 7.5");
+    assert!(read("0\n0.5\n0.25\n").notes()[0].contains("--header yes"));
+}
+
+#[test]
 fn one_series_in_many_forms() {
     for (text, expected) in [
         ("1\n2\n3\n", "1 2 3"),

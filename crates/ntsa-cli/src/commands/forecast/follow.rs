@@ -21,7 +21,7 @@ use crate::{
 pub struct Follow {
     /// Print a forecast as soon as each sample arrives: CSV, or with --json one object to a line
     #[arg(long, conflicts_with_all = [
-        "steps", "output", "method", "theta", "views", "terms", "library", "predict", "target", "group", "sheet",
+        "steps", "output", "report", "method", "theta", "views", "terms", "library", "predict", "target", "group", "sheet",
         "difference", "detrend", "deseason", "standardise", "mask",
     ])]
     pub follow: bool,

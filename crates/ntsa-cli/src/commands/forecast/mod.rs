@@ -15,6 +15,7 @@ use super::model::{Along, Columns, MethodKind, Predictor};
 use crate::{
     Error, Result,
     input::{Dataset, Input},
+    pictures::{Report, page},
     rows::Rows,
     session::Session,
     text::{self, Fact},
@@ -43,6 +44,8 @@ pub struct Forecast {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     along: Along,
     #[command(flatten)]
     stream: follow::Follow,
@@ -69,6 +72,7 @@ impl Forecast {
         if self.stream.follow {
             return self.stream.run(self, session);
         }
+        let report = self.report.checked(&self.input, self.output.as_ref())?;
         let output = self.input.destination(self.output.as_ref())?;
         let dataset = self.input.load()?;
         let (columns, options) = self.along.prepare(&dataset, session)?;
@@ -77,6 +81,11 @@ impl Forecast {
         let (made, future, views) = self.make(&columns, options, session.seed)?;
 
         let table = Table::new(&made, future.as_ref(), &columns, &dataset);
+        let facts = facts(&made, &views, &columns, &dataset);
+        report.write(session, || {
+            let plots = dataset.with_subject(columns.target(), |subject| table.figures(subject));
+            page(format!("Forecast of {}", columns.targets[0]), headline(&made), facts.clone(), plots)
+        })?;
         let rows = table.rows(0);
         let ntsa_edm::Forecast { ref settings, skill, persistence, left_out, .. } = made;
         let json = Json {
@@ -89,7 +98,7 @@ impl Forecast {
             rows: &rows,
         };
         session.print_rows((output, &rows), &json, || {
-            let facts = text::facts(facts(&made, &views, &columns, &dataset));
+            let facts = text::facts(facts);
             let ahead = future.as_ref().map(|_| table.rows(made.origins.len()).preview(SHOWN));
             ahead.map_or(facts.clone(), |ahead| {
                 format!("{facts}\nPast the end, with {:.0}% intervals:\n{ahead}", 100.0 * self.interval)
@@ -126,6 +135,17 @@ impl Forecast {
                 Ok((forecast(data(), &options)?, Some(future), Vec::new()))
             }
         }
+    }
+}
+
+fn headline(made: &ntsa_edm::Forecast) -> String {
+    match made
+        .persistence
+        .map(|unchanged| 100.0 * made.skill.rmse / unchanged.rmse)
+        .filter(|share| share.is_finite())
+    {
+        Some(share) => format!("The forecast's error is {share:.0}% of that of repeating the last value."),
+        None => format!("Forecasts and observations correlate with rho {}.", text::number(made.skill.rho)),
     }
 }
 

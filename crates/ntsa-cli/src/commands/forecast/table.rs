@@ -1,6 +1,10 @@
 //! The rows of a forecast: those along the series, and then those past its end.
 
 use ntsa_edm::{DMatrix, Forecast, Future};
+use ntsa_report::{
+    Figure, Subject,
+    figures::{self, Forecasts},
+};
 
 use crate::{commands::model::Columns, input::Dataset, rows::Rows};
 
@@ -60,6 +64,40 @@ impl<'a> Table<'a> {
             )
         });
         Self { dataset, targets: &columns.targets, origins, horizons, values, coefficients }
+    }
+
+    /// Plots of the first target.
+    pub fn figures(&self, subject: &Subject) -> Vec<Figure> {
+        // The future of an earlier group would be drawn over the group that follows it.
+        let groups = subject.series.groups;
+        let target = |at: usize| self.origins[at].wrapping_add_signed(self.horizons[at]);
+        let kept: Vec<usize> = (0..self.origins.len())
+            .filter(|&at| groups.index_of(target(at)) == groups.index_of(self.origins[at]))
+            .collect();
+        let column = |name: &str| -> Vec<f64> {
+            self.values
+                .iter()
+                .filter(|own| own.0 == name)
+                .flat_map(|own| kept.iter().map(|&at| own.1[(at, 0)]))
+                .collect()
+        };
+        let (targets, observed, predicted) =
+            (Vec::from_iter(kept.iter().map(|&at| target(at))), column("observed"), column("predicted"));
+        let margins: Vec<f64> =
+            column("high").iter().zip(&predicted).map(|(high, value)| high - value).collect();
+        let horizon = self.horizons[0].unsigned_abs();
+        let made = Forecasts {
+            targets: &targets,
+            observed: &observed,
+            predicted: &predicted,
+            margins: &margins,
+            horizon,
+        };
+        vec![
+            figures::forecast_trace(subject, &made),
+            figures::forecast_scatter(subject, &made),
+            figures::series(subject),
+        ]
     }
 
     /// The rows from `first` on. Unless that is all of them, only what a forecast past the end has.

@@ -1,0 +1,82 @@
+//! Pages are small, well formed and inert, whatever they are about.
+
+use ntsa_analysis::analyze;
+use ntsa_edm::DMatrix;
+use ntsa_report::{Figure, Page, Subject, analysis_page, figures};
+use ntsa_systems::{Noise, System};
+
+fn page(name: &str, values: &[f64]) -> Page {
+    analysis_page(&Subject::new(name, values), &analyze(values, &Default::default()).unwrap())
+}
+
+/// Its text, which shows that it is well formed.
+fn words(figure: &Figure) -> String {
+    let document = roxmltree::Document::parse(figure.svg()).unwrap();
+    document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect()
+}
+
+#[test]
+fn a_million_samples_with_gaps_stay_under_two_megabytes() {
+    let mut values = System::Henon.series(1_000_000).unwrap();
+    let analysis = analyze(&values[..20_000], &Default::default()).unwrap();
+    values.iter_mut().step_by(1301).for_each(|value| *value = f64::NAN);
+    let page = analysis_page(&Subject::new("x", &values), &analysis);
+    assert!(page.figures.len() == 10 && page.to_string().len() < 2_000_000);
+    assert!(words(&page.figures[0]).contains("missing samples"));
+    let names: Vec<String> = (0..700).map(|nth| format!("channel {nth}")).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let matrix = DMatrix::from_column_slice(700, 700, &values[..490_000]);
+    assert!(figures::cross_map_matrix(&matrix, &names, &names).svg().len() < 1_500_000);
+}
+
+#[test]
+fn names_stay_text() {
+    let page = page("<script>\u{1}&\"'", &System::Henon.series(500).unwrap());
+    assert!(!page.to_string().contains("<script"));
+    assert!(words(&page.figures[0]).contains("<script> &\"'"));
+}
+
+#[test]
+fn any_units_give_ticks_that_differ() {
+    let chaos = System::Logistic.series(300).unwrap();
+    for (scale, offset) in [(1.0, 0.0), (1e-300, 0.0), (1e300, 0.0), (1.0, 1e12), (-1e-9, -5.0)] {
+        let page = page("x", &chaos.iter().map(|x| x * scale + offset).collect::<Vec<_>>());
+        page.figures
+            .iter()
+            .map(words)
+            .for_each(|text| assert!(!text.contains("NaN") && !text.contains("inf,"), "{text}"));
+        let attractor = words(&page.figures[2]);
+        let ticks: std::collections::BTreeSet<&str> =
+            attractor.lines().filter(|line| line.parse::<f64>().is_ok()).collect();
+        assert!(ticks.len() >= 4 && ticks.iter().all(|tick| tick.len() <= 7), "{ticks:?}");
+    }
+}
+
+#[test]
+fn degenerate_series_are_drawn_too() {
+    assert!(
+        page("noise", &Noise::White.series(20, 0).unwrap())
+            .figures
+            .iter()
+            .all(|figure| !words(figure).is_empty())
+    );
+    for values in [&[][..], &[f64::NAN; 3], &[2.0], &[f64::MAX, f64::MIN, f64::INFINITY], &[5e-324, 0.0]] {
+        let subject = Subject::new("", values);
+        let made = figures::Forecasts {
+            targets: &[usize::MAX, 0],
+            observed: values,
+            predicted: &[1.0],
+            margins: values,
+            horizon: usize::MAX,
+        };
+        for figure in [
+            figures::series(&subject),
+            figures::attractor(&subject, usize::MAX),
+            figures::forecast_trace(&subject, &made),
+            figures::forecast_scatter(&subject, &made),
+        ] {
+            assert!(!words(&figure).is_empty());
+        }
+    }
+    assert!(!words(&figures::cross_map_matrix(&DMatrix::zeros(0, 0), &[], &["a"])).is_empty());
+}
