@@ -1,17 +1,31 @@
 //! The workspace's chores, run as `cargo xtask TASK`.
 
-use std::process::{Command, ExitCode};
+mod python;
+mod shell;
+
+use std::process::ExitCode;
+
+use shell::{Outcome, cargo, run};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
+  test               run the Rust tests, then build the Python package and run its tests
+  lint               check formatting, lints, docs and Python's types
   bench [FILTER]     time every public operation, small and large
+  bench --peers      compare with the Python packages [--only FILTER]
   bench --kiddo      compare the neighbour search with kiddo, on one thread
+  bench --python     measure what a call from Python and a Dask cluster cost
   accuracy           measure how often `analyze` is right [--tuning] [--cases]";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["test"] => run(cargo().args(["test", "--locked"])).and_then(|()| python::test()),
+        ["lint"] => lint().and_then(|()| python::lint()),
         ["bench", "--kiddo", rest @ ..] => study("kiddo", rest),
+        ["bench", "--peers", rest @ ..] => python::bench("peers.py", rest)
+            .and_then(|()| if rest.is_empty() { study("kiddo", &["--summary"]) } else { Ok(()) }),
+        ["bench", "--python", rest @ ..] => python::bench("overhead.py", rest),
         ["bench", rest @ ..] => run(cargo()
             .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])
             .args(rest)),
@@ -27,19 +41,24 @@ fn main() -> ExitCode {
     )
 }
 
+fn lint() -> Outcome {
+    run(cargo().args(["fmt", "--all", "--check"]))?;
+    run(cargo().args([
+        "clippy",
+        "--locked",
+        "--workspace",
+        "--all-targets",
+        "--all-features",
+        "--",
+        "-D",
+        "warnings",
+    ]))?;
+    run(cargo()
+        .args(["doc", "--locked", "--workspace", "--lib", "--no-deps", "--all-features"])
+        .env("RUSTDOCFLAGS", "-D warnings"))
+}
+
 /// Studies live in `benches/`, so that this crate compiles in a moment.
-fn study(name: &str, arguments: &[&str]) -> Result<(), String> {
+fn study(name: &str, arguments: &[&str]) -> Outcome {
     run(cargo().args(["run", "--release", "--package", "ntsa-benches", "--bin", name, "--"]).args(arguments))
-}
-
-fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-}
-
-fn run(command: &mut Command) -> Result<(), String> {
-    match command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("{command:?} ended with {status}")),
-        Err(error) => Err(format!("{command:?} did not start: {error}")),
-    }
 }

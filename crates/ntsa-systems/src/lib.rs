@@ -17,6 +17,6 @@ mod system;
 
 pub use error::{Error, MAX_MAGNITUDE, MAX_STEPS, MAX_VALUES};
 pub use noise::Noise;
-pub use observation::add_noise;
+pub use observation::{add_noise, add_noise_to_each};
 pub use simulation::{Simulation, Trajectory};
 pub use system::System;

@@ -44,3 +44,17 @@ pub fn add_noise(series: &mut [f64], level: f64, seed: u64) -> Result<(), Error>
     }
     Ok(())
 }
+
+/// [`add_noise`] to each column, in proportion to its own spread and independently of the others.
+///
+/// # Errors
+///
+/// As for [`add_noise`].
+pub fn add_noise_to_each(columns: &mut nalgebra::DMatrix<f64>, level: f64, seed: u64) -> Result<(), Error> {
+    let rows = columns.nrows().max(1);
+    columns
+        .as_mut_slice()
+        .chunks_mut(rows)
+        .zip(0_u64..)
+        .try_for_each(|(column, nth)| add_noise(column, level, seed.wrapping_add(nth << 32)))
+}

@@ -22,6 +22,9 @@ use crate::{
 struct Sums {
     #[command(flatten)]
     spacing: Spacing,
+    /// The first of the three embedding dimensions that must agree [default: any]
+    #[arg(long)]
+    dim: Option<usize>,
     /// The highest embedding dimension
     #[arg(long, default_value_t = CorrelationOptions::default().max_dim)]
     max_dim: usize,
@@ -32,9 +35,10 @@ struct Sums {
 
 impl Sums {
     fn measure(&self, data: &Dataset, session: &Session) -> Result<CorrelationAnalysis> {
-        let Self { spacing: Spacing { lag, theiler }, max_dim, pairs } = *self;
+        let Self { spacing: Spacing { lag, theiler }, dim, max_dim, pairs } = *self;
         let options = CorrelationOptions {
             lag,
+            dim,
             max_dim,
             theiler,
             pairs,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ntsa_edm::DMatrix;
-use ntsa_systems::{Noise, Simulation, System, add_noise};
+use ntsa_systems::{Noise, Simulation, System, add_noise_to_each};
 use serde::Serialize;
 
 use super::embed::by_row;
@@ -65,9 +65,7 @@ impl Generate {
             }
             (_, noise) => (vec!["x"], self.draw(noise?, session.seed)?),
         };
-        for (column, stream) in values.as_mut_slice().chunks_mut(self.samples.max(1)).zip(0_u64..) {
-            add_noise(column, self.noise, session.seed.wrapping_add(stream << 32))?;
-        }
+        add_noise_to_each(&mut values, self.noise, session.seed)?;
         let values = &values;
         let add = |rows, (at, name): (usize, &&str)| Rows::with(rows, name, move |row| values[(row, at)]);
         let rows = names.iter().enumerate().fold(Rows::new(self.samples), add);

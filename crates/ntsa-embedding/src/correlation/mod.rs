@@ -17,11 +17,16 @@ use crate::{
     random,
 };
 
+/// Successive embedding dimensions that must agree on a scaling region.
+const AGREEING: usize = 3;
+
 /// Settings of [`correlation_dimension`].
 #[derive(Debug, Clone)]
 pub struct CorrelationOptions {
     /// The lag; by default that of [`optimal_lag`](crate::optimal_lag).
     pub lag: Option<usize>,
+    /// The first of the three embedding dimensions that must agree; by default any.
+    pub dim: Option<usize>,
     /// The highest embedding dimension; 10 by default. A scaling region needs three.
     pub max_dim: usize,
     /// The Theiler window; by default that of [`theiler_window`](crate::theiler_window).
@@ -37,7 +42,15 @@ pub struct CorrelationOptions {
 
 impl Default for CorrelationOptions {
     fn default() -> Self {
-        Self { lag: None, max_dim: 10, theiler: None, pairs: None, seed: 0, progress: Progress::default() }
+        Self {
+            lag: None,
+            dim: None,
+            max_dim: 10,
+            theiler: None,
+            pairs: None,
+            seed: 0,
+            progress: Progress::default(),
+        }
     }
 }
 
@@ -76,7 +89,10 @@ pub fn correlation_dimension<'a>(
     series: impl Into<Series<'a>>,
     options: &CorrelationOptions,
 ) -> Result<CorrelationAnalysis, Error> {
-    let max_dim = check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?;
+    let dim =
+        options.dim.map(|dim| check_count("dim", dim, 1..=MAX_SEARCHED_DIM + 1 - AGREEING)).transpose()?;
+    let max_dim = check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?
+        .max(dim.map_or(0, |dim| dim + AGREEING - 1));
     let samples = Samples::new(series)?;
     let automatic = Sampling::AtMost((1000 * samples.present).clamp(64_000_000, 400_000_000));
     let pairs = options.pairs.unwrap_or(automatic).limit("pairs")?;
@@ -94,7 +110,8 @@ pub fn correlation_dimension<'a>(
     let (size, independent) = (samples.deviation * samples.unit, samples.present as f64 / lag as f64);
     let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
     Ok(CorrelationAnalysis {
-        correlation_dimension: Search { sums: &sums, size, resolution, independent, agreeing: 3 }.find(),
+        correlation_dimension: Search { sums: &sums, size, resolution, independent, agreeing: AGREEING }
+            .find(dim),
         sums,
         lag: Some(lag),
         theiler,
@@ -155,6 +172,6 @@ pub fn point_cloud_dimension(points: &Points, options: &CloudOptions) -> Result<
     let sums = CorrelationSums::new(vec![points.dim()], size, 0.0, vec![counts]);
     let independent = rows.len() as f64;
     let correlation_dimension =
-        Search { sums: &sums, size, resolution: 0.0, independent, agreeing: 1 }.find();
+        Search { sums: &sums, size, resolution: 0.0, independent, agreeing: 1 }.find(None);
     Ok(CorrelationAnalysis { correlation_dimension, sums, lag: None, theiler: options.theiler })
 }

@@ -54,9 +54,11 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn find(&self) -> Option<CorrelationDimension> {
+    /// In the curves from dimension `dim` on, or in any.
+    pub fn find(&self, dim: Option<usize>) -> Option<CorrelationDimension> {
         let mut best: Option<(f64, CorrelationDimension)> = None;
-        for first in 0..(self.sums.dims.len() + 1).saturating_sub(self.agreeing) {
+        let firsts = 0..(self.sums.dims.len() + 1).saturating_sub(self.agreeing);
+        for first in firsts.filter(|&first| dim.is_none_or(|dim| dim == self.sums.dims[first])) {
             let curves = first..first + self.agreeing;
             let usable: Vec<bool> =
                 (0..RADII).map(|at| curves.clone().all(|curve| self.is_usable(curve, at))).collect();

@@ -1,0 +1,300 @@
+"""The work that is compared: for each job its input, and the same call for each side.
+
+A side gets the input, imports what it needs and prepares outside the clock, and returns the call to time.
+That call gives an answer that can be compared.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module as load
+from typing import Any
+
+import numpy as np
+
+Side = Callable[[Any], Callable[[], Any]]
+LAG = 8
+F32 = 2e-3
+
+
+@dataclass
+class Job:
+    name: str
+    # A signal of `peers.signal`, its length and the number of series.
+    data: tuple[str, int, int]
+    target: float
+    sides: dict[str, Side]
+    # On the median difference between answers, relative to their size; None if they differ by design.
+    tolerance: float | None = 1e-9
+
+
+def call(
+    module: str, function: str, *given: Any, pick: Callable[[Any], Any] = lambda answer: answer, **named: Any
+) -> Side:
+    def prepare(x: Any) -> Callable[[], Any]:
+        work = partial(getattr(load(module), function), x, *given, **named)
+        return lambda: pick(work())
+
+    return prepare
+
+
+ours = partial(call, "ntsa_rs")
+
+
+def states(x: Any, dim: int, lag: int) -> Any:
+    return np.column_stack([x[(dim - 1 - step) * lag : len(x) - step * lag] for step in range(dim)])
+
+
+def ami(samples: int, lags: int, target: float = 2) -> Job:
+    sides = {
+        "ours": ours("average_mutual_information", lags),
+        "ntsa": call("ntsa.tools", "average_mutual_information", lags),
+    }
+    return Job(f"AMI, {samples:,} samples, {lags} lags", ("clean", samples, 1), target, sides)
+
+
+def fnn(signal: str, samples: int, target: float = 2) -> Job:
+    # The two draw different queries.
+    def first(answer: Any) -> Any:
+        return answer[1][:2]
+
+    sides = {
+        "ours": ours("false_nearest_neighbours", LAG, theiler=0, pick=first),
+        "ntsa": call("ntsa.tools", "false_nearest_neighbours", LAG, pick=first),
+    }
+    return Job(f"FNN, {samples:,} samples, {signal}", (signal, samples, 1), target, sides, 0.03)
+
+
+def cao(samples: int, window: int, target: float = 2) -> Job:
+    sides = {
+        "ours": ours(
+            "cao_embedding_dimension", LAG, 10, window, n_query=None, pick=lambda answer: answer[1][:9]
+        ),
+        "nolitisea": call(
+            "nolitisea.embedding.false_nearest",
+            "cao_method",
+            delay=LAG,
+            theiler=window,
+            n_jobs=-1,
+            pick=lambda answer: answer["E1"][:9],
+        ),
+    }
+    return Job(f"Cao, {samples:,} samples, window {window}", ("clean", samples, 1), target, sides, 1e-3)
+
+
+def correlation(samples: int, target: float = 2) -> Job:
+    def theirs(x: Any) -> Callable[[], Any]:
+        radii = x.std() * np.array([(1 + step % 4 / 4) * 2.0 ** (step // 4 - 13) for step in range(63)])
+        work = partial(load("nolitisea.dimension.d2").d2, x, 10, LAG, 50, eps=radii[::-1])
+        return lambda: work()["c2"][:, 5:20]
+
+    sides = {
+        "ours": ours(
+            "correlation_dimension", LAG, theiler=50, pick=lambda answer: answer.sums[:, ::-1][:, 5:20]
+        ),
+        "nolitisea": theirs,
+    }
+    return Job(
+        f"Correlation sums, {samples:,} samples, dims 1-10",
+        ("clean", samples, 1),
+        target,
+        sides,
+        0.05 * (1000 / samples) ** 0.5,
+    )
+
+
+def scan(signal: str, samples: int, target: float = 2) -> Job:
+    grid: dict[str, Any] = {"E": [*range(1, 11)], "tau": [*range(1, 11)]}
+    sides = {"ours": ours("scan", **grid), "edmkit": call("edmkit.embedding", "scan", **grid)}
+    return Job(
+        f"scan, 10 dims by 10 lags, {samples:,} samples, {signal}", (signal, samples, 1), target, sides
+    )
+
+
+def leave_one_out(signal: str, samples: int, target: float = 2) -> Job:
+    dims = [*range(1, 21)]
+
+    def best(scores: Any) -> Any:
+        return np.nanargmax(scores[:, 0, 0]) + 1
+
+    sides = {
+        "ours": ours("scan", E=dims, tau=[1], split="loo", theiler=0, pick=best),
+        "kedm": call("kedm", "edim", 20, 1, 1),
+    }
+    return Job(
+        f"Leave-one-out, dims 1-20, {samples:,} samples, {signal}", (signal, samples, 1), target, sides, 0.15
+    )
+
+
+def projection(
+    signal: str, rows: int, dim: int, theta: float | None, peers: list[str], target: float = 2
+) -> Job:
+    lag = LAG if dim < 10 else 1
+    half = rows + (dim - 1) * lag + 1
+
+    def matrices(x: Any) -> tuple[Any, Any, Any]:
+        return states(x[: half - 1], dim, lag), x[(dim - 1) * lag + 1 : half], states(x[half:-1], dim, lag)
+
+    def own(x: Any) -> Callable[[], Any]:
+        nt = load("ntsa_rs")
+        return partial(
+            nt.simplex_projection if theta is None else partial(nt.smap, theta=theta), *matrices(x)
+        )
+
+    def fastccm(x: Any) -> Callable[[], Any]:
+        library, targets, queries = matrices(x)
+        method = {"method": "simplex"} if theta is None else {"method": "smap", "theta": theta}
+        predict = load("fastccm").PairwiseCCM().predict_matrix
+        return lambda: np.ravel(
+            predict([library], [targets[:, None]], [queries], exclusion_window=None, **method)
+        )
+
+    def kedm(x: Any) -> Callable[[], Any]:
+        work = load("kedm").simplex if theta is None else partial(load("kedm").smap, theta=theta)
+        return lambda: work(x[:half], x[half:-1], E=dim, tau=lag, Tp=1)
+
+    every: dict[str, Side] = {
+        "edmkit": lambda x: partial(load("edmkit.simplex_projection").simplex_projection, *matrices(x)),
+        "fastccm": fastccm,
+        "kedm": kedm,
+    }
+    name = f"{'Simplex' if theta is None else 'S-map'}, {rows:,} by {rows:,}, dim {dim}, {signal}"
+    return Job(
+        name, (signal, 2 * half, 1), target, {"ours": own} | {peer: every[peer] for peer in peers}, F32
+    )
+
+
+def ccm(samples: int, sizes: list[int], draws: int, target: float = 2) -> Job:
+    def own(x: Any) -> Callable[[], Any]:
+        work = partial(
+            load("ntsa_rs").cross_map,
+            x[:, 1],
+            x[:, 0],
+            dim=3,
+            lag=1,
+            theiler=0,
+            sizes=sizes,
+            samples=draws,
+            surrogates=0,
+        )
+        return lambda: work().rho
+
+    def kedm(x: Any) -> Callable[[], Any]:
+        return partial(
+            load("kedm").ccm,
+            x[:, 1].copy(),
+            x[:, 0].copy(),
+            lib_sizes=sizes,
+            sample=draws,
+            E=3,
+            tau=1,
+            Tp=0,
+            seed=1,
+        )
+
+    name = f"CCM one way, {samples:,} samples, {len(sizes)} sizes, {draws} draws"
+    return Job(name, ("coupled", samples, 2), target, {"ours": own, "kedm": kedm}, 0.02)
+
+
+def all_pairs(series: int, samples: int, target: float = 2) -> Job:
+    def fastccm(x: Any) -> Callable[[], Any]:
+        embedded, targets = [states(column, 4, 1) for column in x.T], [column[3:, None] for column in x.T]
+        return lambda: load("fastccm").PairwiseCCM().score_matrix(embedded, targets, exclusion_window=0)[0].T
+
+    sides = {
+        "ours": ours("xmap", dim=4, lag=1, theiler=0, pick=lambda answer: answer.rho),
+        "fastccm": fastccm,
+        "kedm": call("kedm", "xmap", [4] * series, 1, 0),
+    }
+    return Job(
+        f"All pairs at dim 4, {series} series of {samples:,}", ("noisy", samples, series), target, sides, F32
+    )
+
+
+def others(samples: int) -> list[Job]:
+    """Everything else that a peer also does."""
+
+    def job(name: str, own: Side, peer: str, theirs: Side, tolerance: float | None = 1e-9) -> Job:
+        return Job(
+            f"{name}, {samples:,} samples", ("clean", samples, 1), 2, {"ours": own, peer: theirs}, tolerance
+        )
+
+    def scores(module: str) -> Side:
+        return lambda x: partial(load(module).mean_rho, x[1:], x[:-1])
+
+    return [
+        job("Lag", ours("optimal_lag"), "ntsa", call("ntsa.tools", "optimal_lag"), None),
+        job("Delay vectors", ours("delay_embed", 5, LAG), "ntsa", call("ntsa.tools", "delay_embed", 5, LAG)),
+        job(
+            "Autocorrelation",
+            ours("autocorrelation", 100),
+            "nolitisea",
+            call("nolitisea.linear.autocorr", "autocorrelation", 100),
+            None,
+        ),
+        job("Rho", scores("ntsa_rs"), "edmkit", scores("edmkit.metrics")),
+        job(
+            "Lyapunov curve",
+            ours("lyapunov_exponent", 3, LAG, theiler=20, max_steps=80, n_query=None),
+            "nolitisea",
+            call("nolitisea.lyapunov.lyap_r", "lyap_r", 3, LAG, 80, 20, n_jobs=-1),
+            None,
+        ),
+        job(
+            "Phase surrogate",
+            ours("surrogates", kind="phase"),
+            "nolitisea",
+            call("nolitisea.surrogates.surrogates", "ft"),
+            None,
+        ),
+        job(
+            "IAAFT surrogate",
+            ours("surrogates"),
+            "nolitisea",
+            call("nolitisea.surrogates.surrogates", "iaaft"),
+            None,
+        ),
+    ]
+
+
+HEADLINE = [
+    ami(100_000, 500, 50),
+    fnn("clean", 100_000, 6),
+    fnn("noisy", 100_000, 6),
+    cao(20_000, 0, 6),
+    cao(20_000, 50, 50),
+    correlation(10_000, 100),
+    *(scan(signal, 10_000, 10) for signal in ("clean", "noisy", "white")),
+    scan("noisy", 500, 10),
+    leave_one_out("noisy", 10_000, 8),
+    projection("noisy", 100_000, 4, None, ["edmkit"], 4),
+    projection("white", 8000, 20, None, ["fastccm"], 2.5),
+    projection("noisy", 10_000, 4, 4.0, ["fastccm"], 6),
+    ccm(2000, [50, 100, 200, 400, 800, 1600], 100, 4),
+    all_pairs(100, 2000, 5),
+    all_pairs(400, 500, 5),
+]
+
+WIDE = [
+    *(ami(samples, lags) for samples, lags in [(300, 30), (10_000, 100), (1_000_000, 50)]),
+    *(fnn(signal, samples) for signal, samples in [("noisy", 300), ("white", 10_000), ("noisy", 1_000_000)]),
+    cao(300, 0),
+    correlation(300),
+    scan("white", 300),
+    scan("noisy", 100_000),
+    leave_one_out("noisy", 300),
+    leave_one_out("white", 3000),
+    projection("noisy", 300, 3, None, ["edmkit", "kedm", "fastccm"]),
+    projection("white", 10_000, 8, None, ["edmkit", "kedm", "fastccm"]),
+    projection("white", 2000, 50, None, ["kedm", "fastccm"]),
+    projection("clean", 1_000_000, 3, None, ["edmkit"]),
+    projection("noisy", 300, 3, 2.0, ["kedm", "fastccm"]),
+    projection("white", 3000, 12, 2.0, ["kedm", "fastccm"]),
+    ccm(300, [20, 50, 100, 250], 100),
+    ccm(10_000, [100, 1000, 8000], 20),
+    all_pairs(10, 10_000),
+    all_pairs(1000, 300),
+    *(job for samples in (300, 10_000, 1_000_000) for job in others(samples)),
+]
+
+JOBS = {job.name: job for job in HEADLINE + WIDE}
