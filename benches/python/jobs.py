@@ -76,7 +76,7 @@ def cao(samples: int, window: int, target: float = 2) -> Job:
             delay=LAG,
             theiler=window,
             n_jobs=-1,
-            pick=lambda answer: answer["E1"][:9],
+            pick=lambda answer: [answer[dim + 1][0] / answer[dim][0] for dim in range(1, 10)],
         ),
     }
     return Job(f"Cao, {samples:,} samples, window {window}", ("clean", samples, 1), target, sides, 1e-3)
@@ -151,7 +151,7 @@ def projection(
 
     def kedm(x: Any) -> Callable[[], Any]:
         work = load("kedm").simplex if theta is None else partial(load("kedm").smap, theta=theta)
-        return lambda: work(x[:half], x[half:-1], E=dim, tau=lag, Tp=1)
+        return lambda: work(x[:half], x[half:], E=dim, tau=lag, Tp=1)[:rows]
 
     every: dict[str, Side] = {
         "edmkit": lambda x: partial(load("edmkit.simplex_projection").simplex_projection, *matrices(x)),
@@ -215,9 +215,9 @@ def others(samples: int) -> list[Job]:
     """Everything else that a peer also does."""
 
     def job(name: str, own: Side, peer: str, theirs: Side, tolerance: float | None = 1e-9) -> Job:
-        return Job(
-            f"{name}, {samples:,} samples", ("clean", samples, 1), 2, {"ours": own, peer: theirs}, tolerance
-        )
+        # The peer would take minutes on more.
+        size = min(samples, 100_000) if name in ("Lyapunov curve", "IAAFT surrogate") else samples
+        return Job(f"{name}, {size:,} samples", ("clean", size, 1), 2, {"ours": own, peer: theirs}, tolerance)
 
     def scores(module: str) -> Side:
         return lambda x: partial(load(module).mean_rho, x[1:], x[:-1])
@@ -281,7 +281,7 @@ WIDE = [
     cao(300, 0),
     correlation(300),
     scan("white", 300),
-    scan("noisy", 100_000),
+    scan("noisy", 30_000),
     leave_one_out("noisy", 300),
     leave_one_out("white", 3000),
     projection("noisy", 300, 3, None, ["edmkit", "kedm", "fastccm"]),

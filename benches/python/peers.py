@@ -119,7 +119,8 @@ def main() -> None:
     parser.add_argument("--only", default="", help="just the jobs whose name has this text")
     given = parser.parse_args()
     print(
-        "| Work | Fastest peer | Its ms | Our ms | Ratio | Target | With AVX2 | Gain from threads | Peak MB, ours / its | Agree |"
+        "| Work | Fastest peer | Its ms | Our ms | Ratio | Target "
+        "| With AVX2 | Gain from threads | Peak MB, ours / its | Agree |"
     )
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as folder:

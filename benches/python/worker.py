@@ -2,32 +2,36 @@
 
 import contextlib
 import json
-import resource
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from jobs import JOBS
 
 # Calls are repeated for this long, and at least three times unless one takes longer still.
-SECONDS = 0.5
-LONG = 3.0
+SECONDS = 0.3
+LONG = 2.0
+
+
+def peak_megabytes() -> float:
+    # Not `getrusage`, whose peak starts from the parent's.
+    status = Path("/proc/self/status")
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else float("nan")
 
 
 def main(job: str, side: str, source: str, destination: str) -> None:
     work = JOBS[job].sides[side](np.load(source))
     times: list[float] = []
-    while not times or sum(times) < SECONDS or (len(times) < 3 and sum(times) < LONG):
+    spent = 0.0
+    while spent < SECONDS or (len(times) < 3 and spent < LONG):
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
+        spent += times[-1]
     with contextlib.suppress(TypeError, ValueError):
         np.save(destination, np.asarray(answer, dtype=float))
-    print(
-        json.dumps(
-            {"seconds": min(times), "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
-        )
-    )
+    print(json.dumps({"seconds": min(times), "megabytes": peak_megabytes()}))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test               run the Rust tests, then build the Python package and run its tests
   lint               check formatting, lints, docs and Python's types
   bench [FILTER]     time every public operation, small and large
-  bench --peers      compare with the Python packages [--only FILTER]
+  bench --peers      compare with the Python packages [--wide] [--only FILTER]
   bench --kiddo      compare the neighbour search with kiddo, on one thread
   bench --python     measure what a call from Python and a Dask cluster cost
   accuracy           measure how often `analyze` is right [--tuning] [--cases]";
@@ -24,7 +24,7 @@ fn main() -> ExitCode {
         ["lint"] => lint().and_then(|()| python::lint()),
         ["bench", "--kiddo", rest @ ..] => study("kiddo", rest),
         ["bench", "--peers", rest @ ..] => python::bench("peers.py", rest)
-            .and_then(|()| if rest.is_empty() { study("kiddo", &["--summary"]) } else { Ok(()) }),
+            .and_then(|()| if rest.is_empty() { study("kiddo", &[]) } else { Ok(()) }),
         ["bench", "--python", rest @ ..] => python::bench("overhead.py", rest),
         ["bench", rest @ ..] => run(cargo()
             .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])

@@ -1,5 +1,7 @@
+use fearless_simd::{dispatch, f64x8, prelude::*};
 use nalgebra::DMatrix;
-use ntsa_embedding::internal::{mean, unit_for};
+use ntsa_embedding::internal::unit_for;
+use ntsa_neighbors::internal::level;
 
 use crate::{Error, error::check_shape, task::columns};
 
@@ -36,25 +38,20 @@ impl Score {
     /// assert_eq!(Score::Mae.of(&predicted, &observed), 3.0);
     /// ```
     pub fn of(self, predicted: &[f64], observed: &[f64]) -> f64 {
-        let is_pair = |(a, b): &(&f64, &f64)| !a.is_nan() & !b.is_nan();
-        let pairs = predicted.iter().zip(observed);
-        if predicted.len() != observed.len() || !pairs.clone().fold(true, |all, pair| all & is_pair(&pair)) {
-            let (predicted, observed): (Vec<f64>, Vec<f64>) = pairs.filter(is_pair).unzip();
+        let plain = Sums::new(predicted, observed, [1.0; 2], [0.0; 2]);
+        if predicted.len() != observed.len() || plain.sizes.iter().any(|size| size.is_nan()) {
+            let pairs = predicted.iter().zip(observed).filter(|(a, b)| !a.is_nan() && !b.is_nan());
+            let (predicted, observed): (Vec<f64>, Vec<f64>) = pairs.unzip();
             return self.of(&predicted, &observed);
         }
-        let count = predicted.len() as f64;
-        let units = [predicted, observed]
-            .map(|values| unit_for(values.iter().fold(0.0, |most, v| v.abs().max(most))));
+        let (count, units) = (predicted.len() as f64, plain.sizes.map(|size| unit_for(size.min(f64::MAX))));
         let unit = units[0].max(units[1]);
-        let error = |a: f64, b: f64| a * unit.recip() - b * unit.recip();
+        let errors =
+            || if unit == 1.0 { plain } else { Sums::new(predicted, observed, [unit.recip(); 2], [0.0; 2]) };
         match self {
-            Self::Rho if units == [1.0; 2] => correlation(predicted, observed),
-            Self::Rho => {
-                let scaled = |values: &[f64], unit: f64| values.iter().map(|v| v / unit).collect::<Vec<_>>();
-                correlation(&scaled(predicted, units[0]), &scaled(observed, units[1]))
-            }
-            Self::Rmse => (sum_pairs(predicted, observed, |a, b| error(a, b).powi(2)) / count).sqrt() * unit,
-            Self::Mae => sum_pairs(predicted, observed, |a, b| error(a, b).abs()) / count * unit,
+            Self::Rho => correlation(predicted, observed, units.map(f64::recip)),
+            Self::Rmse => (errors().squared_error / count).sqrt() * unit,
+            Self::Mae => errors().absolute_error / count * unit,
         }
     }
 }
@@ -101,13 +98,15 @@ impl Skill {
     }
 }
 
-fn correlation(predicted: &[f64], observed: &[f64]) -> f64 {
-    let (x, y) = (mean(predicted), mean(observed));
-    correlation_from(
-        sum_pairs(predicted, observed, |a, b| (a - x) * (b - y)),
-        sum_pairs(predicted, observed, |a, _| (a - x) * (a - x)),
-        sum_pairs(predicted, observed, |_, b| (b - y) * (b - y)),
-    )
+/// Each side is first multiplied by its scale.
+fn correlation(predicted: &[f64], observed: &[f64], scales: [f64; 2]) -> f64 {
+    let (Some(x), Some(y)) = (predicted.first(), observed.first()) else { return f64::NAN };
+    // Means about the first pair, so that a constant side is exactly so.
+    let first = [x * scales[0], y * scales[1]];
+    let offsets = Sums::new(predicted, observed, scales, first).totals;
+    let means = [0, 1].map(|side| first[side] + offsets[side] / predicted.len() as f64);
+    let Sums { product, squares, .. } = Sums::new(predicted, observed, scales, means);
+    correlation_from(product, squares[0], squares[1])
 }
 
 /// ρ from centred sums of products: of both, of the forecasts, and of the observations.
@@ -119,12 +118,53 @@ pub(crate) fn correlation_from(both: f64, predicted: f64, observed: f64) -> f64 
     }
 }
 
-/// Eight interleaved sums, which the compiler can vectorise without changing any rounding.
-fn sum_pairs(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + term(a[lane], b[lane]));
+/// All that the scores need, over pairs of `value · scale - centre`. One pass costs hardly more than any one sum.
+#[derive(Clone, Copy)]
+struct Sums {
+    totals: [f64; 2],
+    sizes: [f64; 2],
+    squares: [f64; 2],
+    product: f64,
+    squared_error: f64,
+    absolute_error: f64,
+}
+
+impl Sums {
+    fn new(a: &[f64], b: &[f64], scales: [f64; 2], centres: [f64; 2]) -> Self {
+        let len = a.len().min(b.len());
+        let [x, y, size_x, size_y, xx, yy, product, squared_error, absolute_error] =
+            dispatch!(level(), simd => add_up(simd, &a[..len], &b[..len], scales, centres));
+        Self {
+            totals: [x, y],
+            sizes: [size_x, size_y],
+            squares: [xx, yy],
+            product,
+            squared_error,
+            absolute_error,
+        }
     }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f64>()
+}
+
+/// In eight lanes and without fused operations, so that every CPU rounds alike.
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, a: &[f64], b: &[f64], scales: [f64; 2], centres: [f64; 2]) -> [f64; 9] {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut rest = [f64x8::splat(simd, 0.0); 2];
+    for (lane, (a, b)) in a_rest.iter().zip(b_rest).enumerate() {
+        (rest[0][lane], rest[1][lane]) = (a * scales[0] - centres[0], b * scales[1] - centres[1]);
+    }
+    let mut sums = terms(rest[0], rest[1]);
+    for (a, b) in a.iter().zip(b) {
+        let (a, b) = (f64x8::load_array_ref(simd, a), f64x8::load_array_ref(simd, b));
+        let added = terms(a * scales[0] - centres[0], b * scales[1] - centres[1]);
+        for at in 0..added.len() {
+            sums[at] += added[at];
+        }
+    }
+    sums.map(|lanes| lanes.as_slice().iter().sum())
+}
+
+#[inline(always)]
+fn terms<S: Simd>(x: f64x8<S>, y: f64x8<S>) -> [f64x8<S>; 9] {
+    [x, y, x.abs(), y.abs(), x * x, y * y, x * y, (x - y) * (x - y), (x - y).abs()]
 }

@@ -1,4 +1,6 @@
+use fearless_simd::dispatch;
 use nalgebra::DMatrix;
+use ntsa_neighbors::internal::level;
 
 use crate::{
     Error, MAX_DIM, MAX_MATRIX_VALUES, Series,
@@ -88,7 +90,9 @@ pub fn embed(variables: &[Series], terms: &[Term]) -> Result<Embedding, Error> {
     if rows * columns > MAX_MATRIX_VALUES {
         return Err(Error::MatrixTooLarge { rows, columns });
     }
-    let runs: Vec<&[usize]> = origins.chunk_by(|a, b| a + 1 == *b).collect();
+    let is_unbroken = origins[rows - 1] - origins[0] + 1 == rows;
+    let runs: Vec<&[usize]> =
+        if is_unbroken { vec![&origins] } else { origins.chunk_by(|a, b| a + 1 == *b).collect() };
     let mut values = Vec::with_capacity(rows * columns);
     for term in terms {
         let source = variables[term.variable].values;
@@ -106,7 +110,7 @@ fn origins_of(variables: &[Series], terms: &[Term], span: usize) -> Vec<usize> {
     let mut origins = Vec::with_capacity(variables[0].len().saturating_sub(span));
     variables[0].group_ranges().for_each(|group| origins.extend(group.start + span..group.end));
     for (variable, series) in variables.iter().enumerate() {
-        if series.values.iter().fold(false, |found, value| found | value.is_nan()) {
+        if dispatch!(level(), _ => series.values.iter().fold(false, |found, value| found | value.is_nan())) {
             for term in terms.iter().filter(|term| term.variable == variable) {
                 origins.retain(|origin| !series.values[origin - term.lag].is_nan());
             }

@@ -1,17 +1,25 @@
-use std::{cell::RefCell, sync::Arc};
+use std::{cell::RefCell, collections::VecDeque, sync::Arc};
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
-/// Plans up to this length are kept, if it is a power of two. Keeping every length would grow without end.
-const KEPT: usize = 1 << 16;
+/// Each thread keeps its plans for the latest few lengths up to this one.
+const LONGEST_KEPT: usize = 1 << 17;
+const KEPT: usize = 8;
+
+type Plans = (Arc<dyn RealToComplex<f64>>, Arc<dyn ComplexToReal<f64>>);
 
 /// The forward and the inverse transform of `len` real values.
-pub fn fourier_plans(len: usize) -> (Arc<dyn RealToComplex<f64>>, Arc<dyn ComplexToReal<f64>>) {
-    thread_local!(static PLANNER: RefCell<RealFftPlanner<f64>> = RefCell::default());
-    let plan = |plans: &mut RealFftPlanner<f64>| (plans.plan_fft_forward(len), plans.plan_fft_inverse(len));
-    if len.is_power_of_two() && len <= KEPT {
-        PLANNER.with_borrow_mut(plan)
-    } else {
-        plan(&mut RealFftPlanner::new())
-    }
+pub fn fourier_plans(len: usize) -> Plans {
+    thread_local!(static RECENT: RefCell<VecDeque<Plans>> = RefCell::default());
+    RECENT.with_borrow_mut(|recent| {
+        recent.iter().find(|plans| plans.0.len() == len).cloned().unwrap_or_else(|| {
+            let mut planner = RealFftPlanner::new();
+            let plans = (planner.plan_fft_forward(len), planner.plan_fft_inverse(len));
+            if len <= LONGEST_KEPT {
+                recent.truncate(KEPT - 1);
+                recent.push_front(plans.clone());
+            }
+            plans
+        })
+    })
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use ntsa_neighbors::Groups;
+use fearless_simd::dispatch;
+use ntsa_neighbors::{Groups, internal::level};
 
 use crate::Error;
 
@@ -82,7 +83,8 @@ impl<'a> Series<'a> {
 
     /// Refuses infinite samples, and groups that start past the end.
     pub fn check(&self) -> Result<(), Error> {
-        if self.values.iter().fold(false, |found, value| found | value.is_infinite()) {
+        if dispatch!(level(), _ => self.values.iter().fold(false, |found, value| found | value.is_infinite()))
+        {
             let index = self.values.iter().position(|value| value.is_infinite()).unwrap_or(0);
             return Err(Error::Infinite { index });
         }

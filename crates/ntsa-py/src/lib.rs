@@ -14,6 +14,10 @@ mod run;
 mod systems;
 mod validation;
 
+/// The system's allocator hands large blocks back after each call, and faulting them in again is slow and serial.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]

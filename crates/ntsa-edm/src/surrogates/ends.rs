@@ -9,8 +9,11 @@ const SHARE: f64 = 0.01;
 /// At least four `values`, followed by a bridge back to the first if they need one.
 pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
     let len = values.len();
-    let bend = |at: usize| (values[at % len] - 2.0 * values[(at + 1) % len] + values[(at + 2) % len]).powi(2);
-    let (inside, join) = ((0..len - 2).map(bend).sum::<f64>(), bend(len - 2) + bend(len - 1));
+    let roughness = |values: &[f64]| {
+        values.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(2)).sum::<f64>()
+    };
+    let (inside, join) =
+        (roughness(&values), roughness(&[values[len - 2], values[len - 1], values[0], values[1]]));
     if join <= inside * SHARE.max(2.0 * ROUGHER / len as f64) {
         return values;
     }
@@ -21,7 +24,7 @@ pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
     // Mirrored in the end point at first, which carries the slope on, and later in time alone, which stays in range.
     let beyond =
         |end: f64, mirror: f64, step: usize| mirror + 2.0 * (end - mirror) * (-(step as f64) / memory).exp();
-    let length = (len / 4).max(2);
+    let length = quick_length(len + (len / 4).max(2)).min(2 * len - 1) - len;
     for step in 1..=length {
         let back = length + 1 - step;
         let (from, to) =
@@ -30,4 +33,13 @@ pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
         values.push(from + share * (to - from));
     }
     values
+}
+
+/// A length from `least` on whose only factors are 2 and 3, for which the transform is fastest.
+fn quick_length(least: usize) -> usize {
+    (0..4)
+        .map(|power| 3_usize.pow(power))
+        .map(|odd| odd * least.div_ceil(odd).next_power_of_two())
+        .min()
+        .unwrap_or(least)
 }

@@ -101,9 +101,9 @@ pub(crate) struct Surrogates {
 /// One group, from its first sample that is present to its last.
 struct Part {
     rows: Range<usize>,
-    /// The positions in it that are not missing, and their values in ascending order.
+    /// The positions in it that are not missing, and their values: ascending, if they are imposed by rank.
     present: Vec<usize>,
-    sorted: Vec<f64>,
+    values: Vec<f64>,
     spectrum: Option<Spectrum>,
     season: Option<Season>,
     keeps_values: bool,
@@ -130,17 +130,17 @@ impl Surrogates {
         for part in &self.parts {
             let mut values = match &part.spectrum {
                 Some(spectrum) => {
-                    let whole = spectrum.draw(&mut random, part.keeps_values, progress)?;
+                    let whole = spectrum.draw(&mut random, progress)?;
                     part.present.iter().map(|&at| whole[at]).collect()
                 }
                 None => {
-                    let mut values = part.sorted.clone();
+                    let mut values = part.values.clone();
                     values.shuffle(&mut random);
                     values
                 }
             };
             if part.keeps_values {
-                spectrum::impose(&part.sorted, &mut values, &mut Vec::new());
+                spectrum::impose(&part.values, &mut values, &mut Vec::new());
             }
             part.season.as_ref().inspect(|season| season.restore(&part.present, &mut values));
             let made = &mut made[part.rows.clone()];
@@ -158,15 +158,16 @@ impl Part {
             SurrogateKind::Seasonal(period) => Some(Season::take_out(period, &present, &mut values)),
             _ => None,
         };
-        for (ends, values) in present.windows(2).zip(values.windows(2)) {
-            let slope = (values[1] - values[0]) / (ends[1] - ends[0]) as f64;
-            (ends[0]..ends[1]).for_each(|at| whole[at] = values[0] + slope * (at - ends[0]) as f64);
-            whole[ends[1]] = values[1];
+        present.iter().zip(&values).for_each(|(&at, &value)| whole[at] = value);
+        for ends in present.windows(2).filter(|ends| ends[1] > ends[0] + 1) {
+            let (start, slope) =
+                (whole[ends[0]], (whole[ends[1]] - whole[ends[0]]) / (ends[1] - ends[0]) as f64);
+            (ends[0] + 1..ends[1]).for_each(|at| whole[at] = start + slope * (at - ends[0]) as f64);
         }
-        let spectrum = (kind != SurrogateKind::Shuffle && values.len() >= SHORTEST)
-            .then(|| Spectrum::new(ends::matched(whole)));
-        values.sort_unstable_by(f64::total_cmp);
-        let keeps_values = spectrum.is_some() && kind != SurrogateKind::Phase;
-        Self { rows, present, sorted: values, spectrum, season, keeps_values }
+        let has_spectrum = kind != SurrogateKind::Shuffle && values.len() >= SHORTEST;
+        let keeps_values = has_spectrum && kind != SurrogateKind::Phase;
+        let spectrum = has_spectrum.then(|| Spectrum::new(ends::matched(whole), keeps_values));
+        let values = if keeps_values { spectrum::ascending(values) } else { values };
+        Self { rows, present, values, spectrum, season, keeps_values }
     }
 }

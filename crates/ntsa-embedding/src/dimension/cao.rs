@@ -1,14 +1,11 @@
 use ntsa_neighbors::{Maximum, Progress};
 use rayon::prelude::*;
 
-use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues};
+use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues, SIDE_BY_SIDE};
 use crate::{
     Error, Samples, Sampling, Series,
     limits::{MAX_SEARCHED_DIM, check_count, check_real},
 };
-
-/// Longer series take their dimensions in turn, so that only one index is in memory.
-const SIDE_BY_SIDE: usize = 150_000;
 
 /// Settings of [`cao_embedding_dimension`].
 #[derive(Debug, Clone)]

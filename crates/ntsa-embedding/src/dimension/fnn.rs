@@ -1,11 +1,15 @@
 use ntsa_neighbors::{Euclidean, Progress};
 
-use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues};
+use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues, SIDE_BY_SIDE};
 use crate::{
     Error, Samples, Sampling, Series,
     lag::lowest,
     limits::{MAX_SEARCHED_DIM, check_count, check_real},
 };
+
+/// After a fraction this many times the threshold, the next is seldom the last.
+const FAR: f64 = 15.0;
+const WORTH_A_THREAD: usize = 4000;
 
 /// Settings of [`false_nearest_neighbours`].
 #[derive(Debug, Clone)]
@@ -114,8 +118,23 @@ pub fn false_nearest_neighbours<'a>(
 
     options.progress.begin("false neighbours", max_dim);
     let (mut fractions, mut queries) = (Vec::new(), Vec::new());
+    let mut ahead = None;
     while fractions.len() < max_dim && fractions.last().is_none_or(|&last| last >= threshold) {
-        let partings = search.at(Euclidean, fractions.len() + 1)?;
+        let dim = fractions.len() + 1;
+        // One search has serial stretches, which a second fills if it is sure to be needed or nearly so.
+        let is_far = dim < max_dim && fractions.last().is_none_or(|&last| last > FAR * threshold);
+        let partings = match ahead.take() {
+            Some(partings) => partings,
+            None if is_far
+                && (WORTH_A_THREAD..=SIDE_BY_SIDE).contains(&len)
+                && rayon::current_num_threads() > 1 =>
+            {
+                let (own, next) = rayon::join(|| search.at(Euclidean, dim), || search.at(Euclidean, dim + 1));
+                ahead = Some(next);
+                own
+            }
+            None => search.at(Euclidean, dim),
+        }?;
         match partings.false_fraction(samples.deviation, ratio_tolerance, size_tolerance) {
             Some(fraction) => fractions.push(fraction),
             None if fractions.is_empty() => return Err(search.explain(1, &partings)),

@@ -55,7 +55,9 @@ def _arguments(
     x: ArrayLike, target: ArrayLike | None, options: ForecastOptions, **own: Any
 ) -> tuple[Any, Any, dict[str, Any]]:
     given = checked(options, ForecastOptions)
-    given.update(own, library=_ranges(given.get("library")), predict=_ranges(given.get("predict")))
+    given.update(own)
+    for name in given.keys() & {"library", "predict"}:
+        given[name] = _ranges(given[name])
     return (*with_targets(x, target, given), given)
 
 
