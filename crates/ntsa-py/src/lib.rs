@@ -1,7 +1,7 @@
 //! The native half of the Python package `ntsa_rs`. It converts, and calls the libraries.
 //!
 //! Signatures, defaults and documentation are in the Python half, which passes its arguments on as one
-//! dictionary of [`input::Options`].
+//! dictionary of options.
 
 mod analysis;
 mod causality;
