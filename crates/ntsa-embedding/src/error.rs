@@ -27,7 +27,7 @@ pub enum Error {
     NoNeighbours { dim: usize, queries: usize, rows: usize, theiler: usize },
     #[error("no lag was found up to {searched}; give one")]
     NoLag { searched: usize },
-    #[error("{name} must be between {min} and {max}, not {value}")]
+    #[error("{name} must be {}, not {value}", allowed(*min, *max))]
     Count { name: &'static str, value: usize, min: usize, max: usize },
     #[error("{name} must be between {min} and {max}, not {value}")]
     Real { name: &'static str, value: f64, min: f64, max: f64 },
@@ -43,6 +43,10 @@ pub enum Error {
     MatrixTooLarge { rows: usize, columns: usize },
     #[error(transparent)]
     Neighbors(#[from] ntsa_neighbors::Error),
+}
+
+fn allowed(min: usize, max: usize) -> String {
+    if max == usize::MAX { format!("at least {min}") } else { format!("between {min} and {max}") }
 }
 
 impl From<Cancelled> for Error {

@@ -146,6 +146,12 @@ impl Ccm {
             false => self.state.variables(dataset)?,
         };
         let target = target.map_or_else(|| other(Some(variables[0].name)), Ok)?;
+        if variables.iter().any(|variable| variable.name == target.name) {
+            return Err(Error::Usage(format!(
+                "{} is both embedded and the --target; choose another",
+                target.name
+            )));
+        }
         Ok((Columns::new(&variables, &[target], &self.adjust), terms))
     }
 }
@@ -163,7 +169,14 @@ fn conclusion([forward, back]: &[Direction; 2]) -> String {
             format!("{first} and {second} appear to drive each other, or to move as one.")
         }
         both if both.contains(&Influence::Untested) => {
-            "A verdict takes surrogates, and a range of library sizes.".into()
+            let skill = |map: &CrossMap| {
+                map.rho.last().copied().filter(|_| map.influence != Influence::NoEvidence).unwrap_or(f64::MIN)
+            };
+            let (driver, driven) =
+                if skill(back.map) >= skill(forward.map) { (first, second) } else { (second, first) };
+            format!(
+                "The stronger sign is that {driver} drives {driven}. A verdict takes surrogates, and a range of library sizes."
+            )
         }
         [Influence::Drives, other] => one_way(first, second, other),
         [other, Influence::Drives] => one_way(second, first, other),
