@@ -73,6 +73,10 @@ def agrees(own: Any, theirs: Any, tolerance: float) -> bool:
     return bool(np.nanmedian(np.abs(own.ravel() - theirs.ravel())) <= tolerance * np.nanmax(np.abs(own)))
 
 
+def milliseconds(found: dict[str, Any]) -> str:
+    return format(float(format(1000 * found["seconds"], ".3g")), ",g")
+
+
 def row(job: Job, target: Path, folder: Path) -> list[str]:
     np.save(folder / "input.npy", signal(*job.data))
     own, narrow, alone = (
@@ -85,7 +89,7 @@ def row(job: Job, target: Path, folder: Path) -> list[str]:
     ]
     if not (own and narrow and alone):
         sys.exit(1)
-    time = f"{1000 * own['seconds']:.4g}"
+    time = milliseconds(own)
     threads = f"{alone['seconds'] / own['seconds']:.1f}x"
     if not peers:
         return [job.name, "skipped", "", time, "", "", "", threads, f"{own['megabytes']:.0f}", ""]
@@ -101,7 +105,7 @@ def row(job: Job, target: Path, folder: Path) -> list[str]:
     return [
         job.name,
         peer["side"],
-        f"{1000 * peer['seconds']:.4g}",
+        milliseconds(peer),
         time,
         f"{ratio:.1f}x",
         f"{job.target:g}x" + (", missed" if ratio < job.target else ""),

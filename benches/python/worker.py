@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from jobs import JOBS
 
-# Calls are repeated for this long, and at least three times unless one takes longer still.
+# Calls are repeated for this long, and at least three times unless they take longer still.
 SECONDS = 0.3
-LONG = 2.0
+LONG = 10.0
 
 
 def peak_megabytes() -> float:

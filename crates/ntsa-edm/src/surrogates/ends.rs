@@ -5,6 +5,8 @@ use ntsa_embedding::internal::mean;
 /// A join needs a bridge if it is this many times as rough as the rest, and holds this share of all roughness.
 const ROUGHER: f64 = 10.0;
 const SHARE: f64 = 0.01;
+/// After this many times the series' memory, nothing is left of an end's slope.
+const FORGOTTEN: f64 = 30.0;
 
 /// At least four `values`, followed by a bridge back to the first if they need one.
 pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
@@ -22,14 +24,16 @@ pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
     let steps: f64 = values.windows(2).map(|two| (two[1] - two[0]).powi(2)).sum();
     let memory = (spread / steps).sqrt();
     // Mirrored in the end point at first, which carries the slope on, and later in time alone, which stays in range.
-    let beyond =
-        |end: f64, mirror: f64, step: usize| mirror + 2.0 * (end - mirror) * (-(step as f64) / memory).exp();
+    let fading =
+        |step: usize| if (step as f64) < FORGOTTEN * memory { (-(step as f64) / memory).exp() } else { 0.0 };
+    let beyond = |end: f64, mirror: f64, step: usize| mirror + 2.0 * (end - mirror) * fading(step);
     let length = quick_length(len + (len / 4).max(2)).min(2 * len - 1) - len;
     for step in 1..=length {
         let back = length + 1 - step;
         let (from, to) =
             (beyond(values[len - 1], values[len - 1 - step], step), beyond(values[0], values[back], back));
-        let share = (std::f64::consts::FRAC_PI_2 * step as f64 / (length + 1) as f64).sin().powi(2);
+        let along = step as f64 / (length + 1) as f64;
+        let share = along * along * (3.0 - 2.0 * along);
         values.push(from + share * (to - from));
     }
     values
