@@ -142,6 +142,8 @@ def test_a_stream_equals_the_batch_and_groups_stay_apart():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_stops_work_that_would_take_hours():
+    # A job in the background starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only run because the call has released the interpreter lock.
     x = nt.generate("white", 2_000_000)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()

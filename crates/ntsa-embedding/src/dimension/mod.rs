@@ -34,6 +34,7 @@ pub(crate) struct Partings {
 
 impl NextValues<'_> {
     pub fn at<N: Norm>(&self, norm: N, dim: usize) -> Result<Partings, Error> {
+        self.progress.check()?;
         let values = self.samples.values();
         let rows = complete_starts(self.samples.series(), dim + 1, self.lag)?;
         let queries = random::draw(&rows, self.queries, random::stream(self.seed, dim as u64));
