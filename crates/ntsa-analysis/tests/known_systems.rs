@@ -150,6 +150,16 @@ fn exponents_are_within_a_tenth() {
 }
 
 #[test]
+fn a_short_flow_gets_no_exponent_rather_than_a_steep_one() {
+    let exponent = |seed| {
+        ntsa_embedding::lyapunov_exponent(&sampled(System::Lorenz, 1500, None, seed), &Default::default())
+            .unwrap()
+            .exponent
+    };
+    assert!((0..10).all(|seed| exponent(seed).is_none()));
+}
+
+#[test]
 fn the_selection_does_not_see_what_it_is_tested_on() {
     let options = AnalysisOptions { lag: Some(1), ..Default::default() };
     let mut values = sampled(System::Henon, 2000, None, 1);

@@ -12,6 +12,9 @@ use crate::{
     limits::{POSITIVE, check_count, check_real},
 };
 
+/// A shorter flow has no neighbours so near that their first, faster parting ends before the curve bends.
+const FEWEST_LAGS: usize = 300;
+
 /// Settings of [`lyapunov_exponent`].
 #[derive(Debug, Clone)]
 pub struct LyapunovOptions {
@@ -106,6 +109,7 @@ pub fn lyapunov_exponent<'a>(
     let pairs = Pairs::new(samples, dim, lag, theiler, (queries, seed), progress)?;
     let steps = pairs.steps(max_steps, progress)?;
     let (rosenstein, kantz) = pairs.curves(&steps, progress)?;
-    let exponent = fit::find(&steps, [&rosenstein, &kantz], dim, lag, dt);
+    let exponent = fit::find(&steps, [&rosenstein, &kantz], dim, lag, dt)
+        .filter(|_| lag == 1 || samples.present / lag >= FEWEST_LAGS);
     Ok(Lyapunov { exponent, steps, rosenstein, kantz, dim, lag, theiler })
 }
