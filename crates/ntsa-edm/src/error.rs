@@ -64,6 +64,10 @@ pub(crate) fn check_shape(what: &'static str, expected: usize, found: usize) -> 
     if found == expected { Ok(()) } else { Err(Error::Shape { what, expected, found }) }
 }
 
+pub(crate) fn check_mask(mask: Option<&[bool]>, len: usize) -> Result<(), Error> {
+    mask.map_or(Ok(()), |mask| check_shape("the mask's length", len, mask.len()))
+}
+
 /// Passes the product of `factors` through if it is within `limit`.
 pub(crate) fn check_size(what: &'static str, factors: &[usize], limit: usize) -> Result<usize, Error> {
     let size = factors.iter().fold(1_usize, |size, &factor| size.saturating_mul(factor));

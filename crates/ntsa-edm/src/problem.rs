@@ -7,8 +7,11 @@ use ntsa_embedding::{MAX_MATRIX_VALUES, Samples, Series, Term, internal::unit_fo
 use ntsa_neighbors::Points;
 
 use crate::{
-    Data, Error, Skill, Transform, data::origins_within, error::check_size, task::columns_mut,
-    transform::Adjusted,
+    Data, Error, Skill, Transform,
+    data::origins_within,
+    error::check_size,
+    task::columns_mut,
+    transform::{Adjusted, magnitude},
 };
 
 pub(crate) struct Problem<'a> {
@@ -30,12 +33,11 @@ impl<'a> Problem<'a> {
         let series = data.variables[0];
         transform.check(&series)?;
         check_size("samples × targets", &[series.len(), data.targets.len()], MAX_MATRIX_VALUES)?;
-        let size = |series: &Series| series.values.iter().fold(0.0, |most, value| value.abs().max(most));
-        let largest = data.variables.iter().map(size).fold(0.0, f64::max);
+        let largest = data.variables.iter().map(magnitude).fold(0.0, f64::max);
         let adjust = |series: &Series<'a>, shares_unit: bool| {
             Adjusted::new(
                 *series,
-                unit_for(if shares_unit { largest } else { size(series) }),
+                unit_for(if shares_unit { largest } else { magnitude(series) }),
                 transform,
                 library,
             )

@@ -6,6 +6,7 @@ use ntsa_neighbors::{Eligibility, Euclidean, Groups, NeighborTable, Points, Prog
 
 use crate::{
     Error,
+    cache::cached,
     data::thinned,
     error::{check_shape, check_size},
 };
@@ -69,14 +70,10 @@ impl<'a> Library<'a> {
     }
 
     pub(crate) fn nearest(&self, queries: &Queries, k: usize) -> Result<NeighborTable, Error> {
-        // Not `get_or_init`: a thread that waits inside the parallel build may steal a task that asks again.
-        let index = match self.index.get() {
-            Some(index) => index,
-            None => {
-                let built = StaticIndex::for_queries(self.states, &self.rows, queries.rows.len())?;
-                self.index.get_or_init(|| built.observed_by(queries.progress.clone()))
-            }
-        };
+        let index = cached(&self.index, || {
+            StaticIndex::for_queries(self.states, &self.rows, queries.rows.len())
+                .map(|built| built.observed_by(queries.progress.clone()))
+        })?;
         Ok(index.nearest_batch(Euclidean, queries.states, queries.rows, k, &queries.eligibility())?)
     }
 }

@@ -40,7 +40,7 @@ pub use series::{Pooling, Series};
 pub mod internal {
     pub use crate::{
         fourier::fourier_plans,
-        limits::{check_count, check_real},
+        limits::{SIDE_BY_SIDE, check_count, check_real},
         random::stream,
         samples::{mean, unit_for},
     };

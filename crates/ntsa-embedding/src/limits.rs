@@ -8,6 +8,8 @@ pub const MAX_DIM: usize = 1000;
 pub const MAX_BINS: usize = 1024;
 /// The most values in a matrix that a function returns or builds: 8 GiB.
 pub const MAX_MATRIX_VALUES: usize = 1 << 30;
+/// Searches of more rows than this take turns, so that only one index is in memory.
+pub const SIDE_BY_SIDE: usize = 150_000;
 /// The highest dimension that a search over dimensions may reach.
 pub(crate) const MAX_SEARCHED_DIM: usize = 100;
 /// Any positive count that a series can hold; lags and windows below this cannot overflow.

@@ -1,6 +1,6 @@
 //! Skill against the size of the library.
 
-use ntsa_embedding::internal::stream;
+use ntsa_embedding::internal::{SIDE_BY_SIDE, stream};
 use ntsa_neighbors::Progress;
 use rayon::prelude::*;
 
@@ -10,8 +10,6 @@ use crate::{Error, Library};
 const DEFAULT_SIZES: usize = 8;
 /// Skill has grown if at most this share of the small libraries reach that of the large one.
 const CHANCE: f64 = 0.1;
-/// Draws on more rows than this take turns, so that only one table is in memory.
-const SIDE_BY_SIDE: usize = 150_000;
 
 /// From a library that can only just serve up to all `rows`, in equal ratios.
 pub(super) fn default_sizes(needed: usize, rows: usize) -> Vec<usize> {

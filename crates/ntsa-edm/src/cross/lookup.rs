@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fearless_simd::dispatch;
 use ntsa_neighbors::{NeighborTable, internal::level};
 
-use crate::{Error, Library, Queries, score::correlation_from, simplex::Weights};
+use crate::{Error, Library, Queries, cache::cached, score::correlation_from, simplex::Weights};
 
 /// Targets that are estimated side by side.
 pub(super) const LANES: usize = 16;
@@ -91,14 +91,7 @@ impl<'a> Manifold<'a> {
     /// The lookup for targets that exist at just the rows that `is_present` accepts.
     pub fn lookup(&self, is_present: impl Fn(usize) -> bool + Sync) -> Result<Lookup, Error> {
         let k = self.library.needed();
-        // Not `get_or_init`, for the reason given at `Library::nearest`.
-        let wide = match self.wide.get() {
-            Some(wide) => wide,
-            None => {
-                let table = self.library.nearest(&self.queries, 2 * k + SPARE)?;
-                self.wide.get_or_init(|| table)
-            }
-        };
+        let wide = cached(&self.wide, || self.library.nearest(&self.queries, 2 * k + SPARE))?;
         let usable = |query: usize| wide.neighbors(query).filter(|other| is_present(other.row));
         let kept: Vec<usize> =
             (0..self.queries.rows.len()).filter(|&query| is_present(self.queries.rows[query])).collect();

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Data, Error, Transform,
     choose::Choice,
-    error::{check_shape, check_size},
+    error::{check_mask, check_shape, check_size},
 };
 
 /// The embedding dimension of each series in [`xmap`].
@@ -135,7 +135,7 @@ fn check(
             if matches!(error, ntsa_embedding::Error::Infinite { .. }) { Ok(()) } else { Err(error) }
         })?;
     }
-    check_shape("the mask's length", first.len(), options.mask.as_ref().map_or(first.len(), Vec::len))?;
+    check_mask(options.mask.as_deref(), first.len())?;
     options.transform.check(&first)?;
     options.lag.map(|lag| check_count("lag", lag, 1..=MAX_ROWS)).transpose()?;
     let dims = match &options.dims {

@@ -1,13 +1,13 @@
 //! One direction of a cross map: the embedded variables, and the series that they estimate.
 
-use ntsa_embedding::{LagOptions, Series, Term, optimal_lag};
+use ntsa_embedding::{LagOptions, Series, Term, complete_origins, optimal_lag};
 use ntsa_neighbors::{Points, Progress};
 
 use super::lookup::Manifold;
 use crate::{
     Data, Error, Library, Queries, Transform,
-    data::{listed, origins_within, thinned},
-    error::check_shape,
+    data::{origins_within, thinned},
+    error::check_mask,
     problem::{Problem, overlap},
 };
 
@@ -36,7 +36,7 @@ impl<'a> Task<'a> {
         progress: &Progress,
     ) -> Result<Self, Error> {
         let series = data.check(0)?;
-        check_shape("the mask's length", series.len(), mask.map_or(series.len(), <[bool]>::len))?;
+        check_mask(mask, series.len())?;
         let everything = Vec::from_iter(series.group_ranges());
         let problem = Problem::new(data, 0, transform, &everything)?;
         let theiler = theiler.ok_or_else(|| problem.theiler(&everything));
@@ -52,12 +52,14 @@ impl<'a> Task<'a> {
     }
 
     pub fn embed(&self, terms: &[Term], horizon: isize) -> Result<Embedded<'_>, Error> {
-        let variables: Vec<Series> = self.problem.variables.iter().map(|variable| variable.raw).collect();
-        let span = Term::span(terms, &variables)?;
-        let states = self.problem.states(terms)?;
-        let mut origins =
-            listed(&Vec::from_iter(variables[0].group_ranges().map(|group| origins_within(group, span, 0))));
-        origins.retain(|&origin| states.is_complete(origin));
+        let adjusted = self
+            .problem
+            .variables
+            .iter()
+            .map(|variable| Series { values: variable.values(), ..variable.raw });
+        let origins = complete_origins(&Vec::from_iter(adjusted), terms)?;
+        let (states, span) =
+            (self.problem.states(terms)?, terms.iter().map(|term| term.lag).max().unwrap_or(0));
         Ok(Embedded {
             states,
             origins,

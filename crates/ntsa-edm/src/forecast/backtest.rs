@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::{Method, THETAS, setup::Setup};
+use super::{Forecast, Method, THETAS, setup::Setup};
 use crate::{
     Error, Library, Score,
     data::thinned,
@@ -37,20 +37,18 @@ impl Setup<'_> {
         let rows = thinned(library.rows().to_vec(), REMEMBERED);
         let queries = self.inner_queries(library.states(), &rows, self.inner_theiler());
         let predicted = self.problem.restore(&rows, method.predict(library, &self.problem.goals, &queries)?);
-        Ok(columns(&(predicted - self.problem.observed(&rows)))
-            .map(|errors| errors.iter().copied().collect())
-            .collect())
+        Ok(by_target(&(predicted - self.problem.observed(&rows))))
     }
 }
 
-/// The margin of each forecast, from `recent` and from the `errors` that are known at its origin.
-pub(super) fn margins(
-    mut recent: Vec<RecentErrors>,
-    origins: &[usize],
-    horizon: isize,
-    errors: &DMatrix<f64>,
-    level: f64,
-) -> DMatrix<f64> {
+/// The errors in each column.
+pub(super) fn by_target(errors: &DMatrix<f64>) -> Vec<RecentErrors> {
+    columns(errors).map(|errors| errors.iter().copied().collect()).collect()
+}
+
+/// The margin of each forecast, from `recent` and from its own errors that are known at its origin.
+pub(super) fn margins(mut recent: Vec<RecentErrors>, made: &Forecast, level: f64) -> DMatrix<f64> {
+    let (origins, horizon, errors) = (&made.origins, made.settings.horizon, &made.predicted - &made.observed);
     let (wait, mut known) = (horizon.max(1).unsigned_abs(), 0);
     let mut margins = errors.clone();
     for (at, &origin) in origins.iter().enumerate() {

@@ -159,8 +159,7 @@ fn run(data: &Data, options: &ForecastOptions) -> Result<Forecast, Error> {
     let mut made =
         Forecast { variance, coefficients, ..setup.scored(&library, origins, predicted, method, theiler)? };
     if let Some(level) = options.interval {
-        let (recent, errors) = (setup.library_errors(method, &library)?, &made.predicted - &made.observed);
-        made.margins = Some(backtest::margins(recent, &made.origins, options.horizon, &errors, level));
+        made.margins = Some(backtest::margins(setup.library_errors(method, &library)?, &made, level));
     }
     Ok(made)
 }

@@ -8,8 +8,12 @@ use ntsa_embedding::{
 };
 use rayon::prelude::*;
 
-use super::{Forecast, ForecastOptions, Method, backtest::margins, setup::Setup};
-use crate::{Data, Error, Library, Metric, Score, data::thinned, interval::REMEMBERED, task::columns};
+use super::{
+    Forecast, ForecastOptions, Method,
+    backtest::{by_target, margins},
+    setup::Setup,
+};
+use crate::{Data, Error, Library, Metric, Score, data::thinned, interval::REMEMBERED};
 
 /// The most views that can be tried.
 pub const MAX_VIEWS: usize = 100_000;
@@ -133,9 +137,7 @@ fn run(data: &Data, options: &MultiviewOptions) -> Result<Multiview, Error> {
     forecast.settings.dim = dim;
     if let Some(level) = all.interval {
         let errors = average(&inner, inner_theiler)? - problem.observed(&inner);
-        let recent = columns(&errors).map(|errors| errors.iter().copied().collect()).collect();
-        let errors = &forecast.predicted - &forecast.observed;
-        forecast.margins = Some(margins(recent, &forecast.origins, all.horizon, &errors, level));
+        forecast.margins = Some(margins(by_target(&errors), &forecast, level));
     }
     Ok(Multiview { forecast, views, tried })
 }

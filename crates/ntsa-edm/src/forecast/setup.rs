@@ -1,6 +1,6 @@
 //! Turns a forecast's options into its library, its queries and its window.
 
-use std::{ops::Range, sync::OnceLock};
+use std::{convert::Infallible, ops::Range, sync::OnceLock};
 
 use nalgebra::DMatrix;
 use ntsa_embedding::Term;
@@ -9,9 +9,10 @@ use ntsa_neighbors::Points;
 use super::{Forecast, ForecastOptions, Method, Settings};
 use crate::{
     Data, Error, Library, Queries,
+    cache::cached,
     choose::Choice,
     data::{by_group, listed, merged, origins_within, ranges_or_all},
-    error::check_shape,
+    error::check_mask,
     interval::check_level,
     problem::{Problem, overlap},
 };
@@ -36,7 +37,7 @@ impl<'a> Setup<'a> {
         let len = data.check(horizon)?.len();
         options.interval.map(check_level).transpose()?;
         let mask = options.mask.as_deref();
-        check_shape("the mask's length", len, mask.map_or(len, <[bool]>::len))?;
+        check_mask(mask, len)?;
         let library = ranges_or_all("the library", options.library.as_deref(), len)?;
         let known = merged(library.iter().cloned());
         let problem = Problem::new(data, horizon, &transform, &known)?;
@@ -178,9 +179,8 @@ impl<'a> Setup<'a> {
     }
 
     fn automatic_theiler(&self) -> usize {
-        // Not `get_or_init`, for the reason given at `Library::nearest`.
-        let known =
-            self.automatic_theiler.get().copied().unwrap_or_else(|| self.problem.theiler(&self.known));
-        *self.automatic_theiler.get_or_init(|| known)
+        let Ok(window) =
+            cached(&self.automatic_theiler, || Ok::<_, Infallible>(self.problem.theiler(&self.known)));
+        *window
     }
 }

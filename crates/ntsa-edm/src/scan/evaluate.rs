@@ -10,7 +10,7 @@ use super::{ScanOptions, layout::overlaps};
 use crate::{
     Data, Error, Fold, Library, Queries,
     data::{listed, merged},
-    error::check_shape,
+    error::{check_mask, check_shape},
     problem::{Problem, overlap},
     task::columns,
 };
@@ -35,7 +35,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Self, Error> {
         let len = data.variables[0].len();
         let everything = &merged(std::iter::once(0..len));
-        check_shape("the mask's length", len, options.mask.map_or(len, <[bool]>::len))?;
+        check_mask(options.mask, len)?;
         let whole = Problem::new(data, options.horizon, &options.transform, everything)?;
         let needs_window = options.theiler.is_none() && folds.any(overlaps);
         Ok(Self {

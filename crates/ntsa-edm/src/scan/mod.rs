@@ -4,7 +4,7 @@ mod evaluate;
 mod layout;
 mod select;
 
-use ntsa_embedding::{Sampling, Term};
+use ntsa_embedding::{Sampling, Term, internal::SIDE_BY_SIDE};
 use ntsa_neighbors::Progress;
 use rayon::prelude::*;
 pub(crate) use select::summarise;
@@ -21,8 +21,6 @@ use layout::{Layouts, count};
 pub const MAX_CELLS: usize = 100_000;
 /// The most scores, which is cells × folds, in a scan.
 pub const MAX_SCORES: usize = 10_000_000;
-/// Folds with more rows than this take turns, so that only one index is in memory.
-const SIDE_BY_SIDE: usize = 150_000;
 
 /// Settings of [`scan`].
 #[derive(Clone)]

@@ -10,7 +10,7 @@ pub(crate) use weights::{Weights, blend, weigh};
 
 use crate::{
     Error, Library, Predictor, Queries,
-    error::check_shape,
+    error::{check_mask, check_shape},
     task::{check_task, columns, columns_mut},
 };
 
@@ -105,7 +105,7 @@ impl<'a> Library<'a> {
     ) -> Result<Self, Error> {
         let len = states.rows().end;
         check_shape("the number of target rows", len, targets.nrows())?;
-        check_shape("the mask's length", len, mask.map_or(len, <[bool]>::len))?;
+        check_mask(mask, len)?;
         let rows = states.rows().filter(|&row| mask.is_none_or(|mask| mask[row]));
         let library = Self::with_targets(states, rows, targets);
         library.check_size().map(|()| library)

@@ -37,7 +37,7 @@ impl Transform {
         let series = series.into();
         series.check()?;
         self.check(&series)?;
-        let unit = unit_for(series.values.iter().fold(0.0, |most, value| value.abs().max(most)));
+        let unit = unit_for(magnitude(&series));
         let adjusted = Adjusted::new(series, unit, self, &Vec::from_iter(series.group_ranges()));
         Ok(adjusted
             .values()
@@ -58,6 +58,11 @@ impl Transform {
     fn has_baseline(&self, series: &Series) -> bool {
         series.is_centred() || self.detrend || self.deseason.is_some()
     }
+}
+
+/// The largest absolute value.
+pub(crate) fn magnitude(series: &Series) -> f64 {
+    series.values.iter().fold(0.0, |most, value| value.abs().max(most))
 }
 
 /// A season needs two samples to a cycle, and two cycles.

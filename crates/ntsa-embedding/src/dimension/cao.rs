@@ -1,10 +1,10 @@
 use ntsa_neighbors::{Maximum, Progress};
 use rayon::prelude::*;
 
-use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues, SIDE_BY_SIDE};
+use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues};
 use crate::{
     Error, Samples, Sampling, Series,
-    limits::{MAX_SEARCHED_DIM, check_count, check_real},
+    limits::{MAX_SEARCHED_DIM, SIDE_BY_SIDE, check_count, check_real},
 };
 
 /// Settings of [`cao_embedding_dimension`].

@@ -1,10 +1,10 @@
 use ntsa_neighbors::{Euclidean, Progress};
 
-use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues, SIDE_BY_SIDE};
+use super::{DEFAULT_MAX_DIM, DEFAULT_QUERIES, NextValues};
 use crate::{
     Error, Samples, Sampling, Series,
     lag::lowest,
-    limits::{MAX_SEARCHED_DIM, check_count, check_real},
+    limits::{MAX_SEARCHED_DIM, SIDE_BY_SIDE, check_count, check_real},
 };
 
 /// After a fraction this many times the threshold, the next is seldom the last.

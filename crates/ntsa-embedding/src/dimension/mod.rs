@@ -9,8 +9,6 @@ use ntsa_neighbors::{Norm, Points, Progress, StaticIndex};
 
 use crate::{Error, Samples, Sampling, embed::complete_starts, random};
 
-/// Longer series take their dimensions in turn, so that only one index is in memory.
-const SIDE_BY_SIDE: usize = 150_000;
 const DEFAULT_MAX_DIM: usize = 10;
 const DEFAULT_QUERIES: Sampling = Sampling::AtMost(5000);
 
