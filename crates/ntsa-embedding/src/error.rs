@@ -25,8 +25,6 @@ pub enum Error {
          Theiler window of {theiler}"
     )]
     NoNeighbours { dim: usize, queries: usize, rows: usize, theiler: usize },
-    #[error("no lag was found up to {searched}; give one")]
-    NoLag { searched: usize },
     #[error("{name} must be {}, not {value}", allowed(*min, *max))]
     Count { name: &'static str, value: usize, min: usize, max: usize },
     #[error("{name} must be between {min} and {max}, not {value}")]
@@ -41,8 +39,10 @@ pub enum Error {
     UnknownVariable { variable: usize, variables: usize },
     #[error("a matrix of {rows} by {columns} values exceeds the limit of {MAX_MATRIX_VALUES}")]
     MatrixTooLarge { rows: usize, columns: usize },
+    #[error("cancelled")]
+    Cancelled,
     #[error(transparent)]
-    Neighbors(#[from] ntsa_neighbors::Error),
+    Neighbors(ntsa_neighbors::Error),
 }
 
 fn allowed(min: usize, max: usize) -> String {
@@ -50,14 +50,20 @@ fn allowed(min: usize, max: usize) -> String {
 }
 
 impl From<Cancelled> for Error {
-    fn from(cancelled: Cancelled) -> Self {
-        Self::Neighbors(cancelled.into())
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+impl From<ntsa_neighbors::Error> for Error {
+    fn from(error: ntsa_neighbors::Error) -> Self {
+        if error.is_cancelled() { Self::Cancelled } else { Self::Neighbors(error) }
     }
 }
 
 impl Error {
     /// Whether an observer stopped the work, as opposed to a fault in the input.
     pub fn is_cancelled(&self) -> bool {
-        matches!(self, Self::Neighbors(ntsa_neighbors::Error::Cancelled(_)))
+        matches!(self, Self::Cancelled)
     }
 }

@@ -6,6 +6,8 @@ mod dimension;
 mod embed;
 mod error;
 mod fourier;
+#[cfg(feature = "serde")]
+mod json;
 mod lag;
 mod limits;
 mod lyapunov;
@@ -44,4 +46,10 @@ pub mod internal {
         random::stream,
         samples::{mean, unit_for},
     };
+
+    /// Field attributes that let results be written as JSON and read back.
+    #[cfg(feature = "serde")]
+    pub mod json {
+        pub use crate::json::{Numbers, matrix_rows, null_as_nan};
+    }
 }

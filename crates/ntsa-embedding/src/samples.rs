@@ -13,18 +13,13 @@ const SORTED_SAMPLE: usize = 10_000;
 pub struct Samples<'a> {
     values: Cow<'a, [f64]>,
     groups: Groups<'a>,
-    /// What one of these values is in the series' own units: 1, unless those are extreme.
-    pub unit: f64,
-    /// The number of samples that are not missing.
-    pub present: usize,
-    /// The lowest value.
-    pub min: f64,
-    /// The highest value.
-    pub max: f64,
-    /// The mean.
-    pub mean: f64,
-    /// The population standard deviation.
-    pub deviation: f64,
+    unit: f64,
+    present: usize,
+    distinct_times: usize,
+    min: f64,
+    max: f64,
+    mean: f64,
+    deviation: f64,
 }
 
 impl<'a> Samples<'a> {
@@ -61,7 +56,44 @@ impl<'a> Samples<'a> {
         if deviation < ntsa_neighbors::MIN_MAGNITUDE {
             return Err(Error::ConstantGroups { groups: series.group_ranges().count() });
         }
-        Ok(Self { values, groups: series.groups, unit, present, min, max, mean, deviation })
+        let distinct_times = if series.groups.shares_calendar() { count_times(series) } else { present };
+        Ok(Self { values, groups: series.groups, unit, present, distinct_times, min, max, mean, deviation })
+    }
+
+    /// What one of these values is in the series' own units: 1, unless those are extreme.
+    pub fn unit(&self) -> f64 {
+        self.unit
+    }
+
+    /// The number of samples that are not missing.
+    pub fn present(&self) -> usize {
+        self.present
+    }
+
+    /// The lowest value.
+    pub fn min(&self) -> f64 {
+        self.min
+    }
+
+    /// The highest value.
+    pub fn max(&self) -> f64 {
+        self.max
+    }
+
+    /// The mean.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The population standard deviation.
+    pub fn deviation(&self) -> f64 {
+        self.deviation
+    }
+
+    /// The number of times at which some sample is present. Sites on one calendar may all repeat one series,
+    /// so this is what counts as evidence. Without a shared calendar it is [`present`](Self::present).
+    pub fn distinct_times(&self) -> usize {
+        self.distinct_times
     }
 
     /// The prepared values.
@@ -114,6 +146,19 @@ impl<'a> Samples<'a> {
             ..Eligibility::theiler(theiler)
         }
     }
+}
+
+/// The number of times at which some group has a sample.
+fn count_times(series: Series) -> usize {
+    let mut times = Vec::with_capacity(series.len());
+    for group in series.group_ranges() {
+        let dated = series.values[group.clone()].iter().zip(series.groups.time_of(group.start)..);
+        times.extend(dated.filter(|(value, _)| !value.is_nan()).map(|(_, time)| time));
+    }
+    // The stable sort merges the groups' ascending runs.
+    times.sort();
+    times.dedup();
+    times.len()
 }
 
 fn sorted_sample(values: &[f64]) -> Vec<f64> {

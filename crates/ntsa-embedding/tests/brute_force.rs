@@ -78,7 +78,8 @@ fn embeddings_leave_out_gaps_and_boundaries() {
 #[test]
 fn mutual_information() {
     let (x, bins) = (gappy(), 9);
-    let Samples { min, max, .. } = Samples::new(&x).unwrap();
+    let samples = Samples::new(&x).unwrap();
+    let (min, max) = (samples.min(), samples.max());
     let bin = |value: f64| (((value - min) / (max - min) * bins as f64) as usize).min(bins - 1);
     let got = average_mutual_information(
         grouped(&x),
@@ -111,7 +112,7 @@ fn autocorrelation_of_a_long_series() {
 fn false_neighbours_and_cao() {
     let x = gappy();
     let (lag, theiler, queries, deviation) =
-        (Some(7), Some(12), Sampling::All, Samples::new(&x).unwrap().deviation);
+        (Some(7), Some(12), Sampling::All, Samples::new(&x).unwrap().deviation());
     let fnn = FnnOptions { lag, theiler, queries, max_dim: 4, threshold: 0.0, ..Default::default() };
     let fnn = false_nearest_neighbours(grouped(&x), &fnn).unwrap();
     let cao = cao_embedding_dimension(

@@ -1,51 +1,6 @@
 use std::ops::Range;
 
-use crate::{Error, Norm, norm};
-
-/// The boundaries between stacked sites, trials or subjects. The default is one group.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Groups<'a> {
-    boundaries: &'a [usize],
-}
-
-impl<'a> Groups<'a> {
-    /// Groups that begin at these ascending rows. The first group's start, 0, may be left out.
-    pub fn starting_at(starts: &'a [usize]) -> Result<Self, Error> {
-        if let Some(pair) = starts.windows(2).find(|pair| pair[0] >= pair[1]) {
-            return Err(Error::GroupOrder { previous: pair[0], start: pair[1] });
-        }
-        Ok(Self { boundaries: starts.strip_prefix(&[0]).unwrap_or(starts) })
-    }
-
-    /// The first row of every group but the first.
-    pub fn boundaries(&self) -> &'a [usize] {
-        self.boundaries
-    }
-
-    /// The number of the group that holds `row`, from 0.
-    #[inline]
-    pub fn index_of(&self, row: usize) -> usize {
-        self.boundaries.partition_point(|&start| start <= row)
-    }
-
-    /// The rows of the group that holds `row`. The last group has no end.
-    #[inline]
-    pub fn around(&self, row: usize) -> Range<usize> {
-        self.range(self.index_of(row))
-    }
-
-    /// The rows of each group, in a series of `len` samples.
-    pub fn ranges(self, len: usize) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
-        let ranges = (0..=self.boundaries.len()).map(move |group| self.range(group));
-        ranges.map(move |range| range.start.min(len)..range.end.min(len))
-    }
-
-    #[inline]
-    fn range(&self, group: usize) -> Range<usize> {
-        let start = group.checked_sub(1).map_or(0, |before| self.boundaries[before]);
-        start..self.boundaries.get(group).copied().unwrap_or(usize::MAX)
-    }
-}
+use crate::{Error, Groups, Norm, norm};
 
 /// Which rows may serve a query. The rule applies inside the search and is never relaxed.
 ///
@@ -54,7 +9,8 @@ impl<'a> Groups<'a> {
 pub struct Eligibility<'a> {
     /// Row `j` may serve row `i` only if `|i - j| > theiler`, so `Some(0)` leaves out `i` alone.
     pub theiler: Option<usize>,
-    /// The window stops at the boundaries of the query's group.
+    /// The window stops at the boundaries of the query's group. If the groups share a calendar, it takes the
+    /// same times from all of them.
     pub groups: Groups<'a>,
     /// Row `j` may serve only if `mask[j]`.
     pub mask: Option<&'a [bool]>,
@@ -68,12 +24,32 @@ impl<'a> Eligibility<'a> {
         Self { theiler: Some(window), ..Self::default() }
     }
 
-    /// The rows that the window takes from a query at `row`.
+    /// The rows that the window takes from a query at `row`, in the query's own group.
     #[inline]
     pub fn window(&self, row: usize) -> Range<usize> {
         let Some(width) = self.theiler else { return row..row };
-        let group = self.groups.around(row);
-        row.saturating_sub(width).max(group.start)..row.saturating_add(width).saturating_add(1).min(group.end)
+        let (window, group) = (within(width, row), self.groups.around(row));
+        window.start.max(group.start)..window.end.min(group.end)
+    }
+
+    /// All the rows below `len` that the window takes from a query at `row`, as ascending, disjoint ranges.
+    pub fn windows(&self, row: usize, len: usize) -> impl Iterator<Item = Range<usize>> + Clone + use<'a> {
+        self.groups.rows_at(self.window_times(row), len)
+    }
+
+    /// The [times](Groups::time_of) that the window takes from a query at `row`.
+    #[inline]
+    pub fn window_times(&self, row: usize) -> Range<usize> {
+        match self.theiler {
+            Some(width) if self.groups.shares_calendar() => within(width, self.groups.time_of(row)),
+            _ => self.window(row),
+        }
+    }
+
+    /// Whether the window takes `row` from a query at `query_row`. The mask plays no part.
+    #[inline]
+    pub fn excludes(&self, query_row: usize, row: usize) -> bool {
+        self.window_times(query_row).contains(&self.groups.time_of(row))
     }
 
     /// Checks the rule once, for an index whose rows all lie below `row_end`.
@@ -88,6 +64,11 @@ impl<'a> Eligibility<'a> {
         };
         Ok(Admission { window: 0..0, mask: self.mask, floor })
     }
+}
+
+#[inline]
+fn within(width: usize, centre: usize) -> Range<usize> {
+    centre.saturating_sub(width)..centre.saturating_add(width).saturating_add(1)
 }
 
 /// A checked [`Eligibility`], for one query.

@@ -1,4 +1,4 @@
-use crate::{Cancelled, MAX_DIM, MAX_MAGNITUDE, MAX_ROWS, MAX_TABLE_ENTRIES, MIN_MAGNITUDE};
+use crate::{Cancelled, MAX_DIM, MAX_FIRST_TIME, MAX_MAGNITUDE, MAX_ROWS, MAX_TABLE_ENTRIES, MIN_MAGNITUDE};
 
 /// Why points could not be viewed, indexed or searched. Rows count from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -32,12 +32,29 @@ pub enum Error {
     MaskLength { len: usize, needed: usize },
     #[error("group starts must ascend, but {start} follows {previous}")]
     GroupOrder { previous: usize, start: usize },
+    #[error("the calendar needs a first time for each of {groups} groups, but has {times}")]
+    CalendarLength { times: usize, groups: usize },
+    #[error("group {group} begins at step {time} of the calendar, beyond the limit of {MAX_FIRST_TIME}")]
+    TimeTooLarge { group: usize, time: usize },
     #[error("the minimum distance must be zero or more, not {value}")]
     MinDistance { value: f64 },
     #[error("radii must be zero or more and ascend, but radius {index} is {value}")]
     Radius { index: usize, value: f64 },
     #[error("{k} neighbours for each of {queries} queries exceed the limit of {MAX_TABLE_ENTRIES} entries")]
     TableTooLarge { queries: usize, k: usize },
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+impl Error {
+    /// Whether an observer stopped the work, as opposed to a fault in the input.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Cancelled)
+    }
 }

@@ -1,8 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "dynamic")]
 mod dynamic;
 mod eligibility;
 mod error;
+mod groups;
 mod nearest;
 mod norm;
 mod points;
@@ -11,9 +13,11 @@ mod simd;
 mod table;
 mod tree;
 
+#[cfg(feature = "dynamic")]
 pub use dynamic::DynamicIndex;
-pub use eligibility::{Eligibility, Groups};
+pub use eligibility::Eligibility;
 pub use error::Error;
+pub use groups::{Groups, MAX_FIRST_TIME};
 pub use nearest::Neighbor;
 pub use norm::{Euclidean, Maximum, Norm};
 pub use points::{MAX_DIM, MAX_MAGNITUDE, MAX_ROWS, MIN_MAGNITUDE, Points};

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use ntsa_neighbors::{
-    Cancelled, DynamicIndex, Eligibility, Error, Euclidean, Groups, Maximum, Observer, Points, Progress,
-    StaticIndex,
+    DynamicIndex, Eligibility, Error, Euclidean, Groups, Maximum, Observer, Points, Progress, StaticIndex,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -100,7 +99,7 @@ fn an_observer_cancels() {
     let points = Points::delays(&series, 2, 1).unwrap();
     let index = StaticIndex::new(&points).observed_by(Progress::new(Arc::new(Stop)));
     let result = index.nearest_batch(Maximum, &points, &[0], 1, &Eligibility::default());
-    assert_eq!(result.err(), Some(Error::Cancelled(Cancelled)));
+    assert_eq!(result.err(), Some(Error::Cancelled));
 }
 
 fn values() -> impl Strategy<Value = f64> {

@@ -39,7 +39,7 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub fn new(samples: &'a Samples, dims: usize, lag: usize, theiler: usize) -> Self {
         let series = samples.series();
-        let standard = series.values.iter().map(|value| (value - samples.mean) / samples.deviation);
+        let standard = series.values.iter().map(|value| (value - samples.mean()) / samples.deviation());
         let mut linked = vec![0; series.len() + WORD];
         series
             .group_ranges()

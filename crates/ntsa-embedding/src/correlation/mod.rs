@@ -94,7 +94,7 @@ pub fn correlation_dimension<'a>(
     let max_dim = check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?
         .max(dim.map_or(0, |dim| dim + AGREEING - 1));
     let samples = Samples::new(series)?;
-    let automatic = Sampling::AtMost((1000 * samples.present).clamp(64_000_000, 400_000_000));
+    let automatic = Sampling::AtMost((1000 * samples.present()).clamp(64_000_000, 400_000_000));
     let pairs = options.pairs.unwrap_or(automatic).limit("pairs")?;
     let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
     let theiler = options.theiler.unwrap_or_else(|| samples.time_scale().theiler);
@@ -104,10 +104,15 @@ pub fn correlation_dimension<'a>(
         &options.progress,
     )?;
     if counts[0].total == 0 {
-        return Err(Error::NoNeighbours { dim: 1, queries: samples.present, rows: samples.present, theiler });
+        return Err(Error::NoNeighbours {
+            dim: 1,
+            queries: samples.present(),
+            rows: samples.present(),
+            theiler,
+        });
     }
-    let resolution = samples.resolution() * samples.unit;
-    let (size, independent) = (samples.deviation * samples.unit, samples.present as f64 / lag as f64);
+    let resolution = samples.resolution() * samples.unit();
+    let (size, independent) = (samples.deviation() * samples.unit(), samples.present() as f64 / lag as f64);
     let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
     Ok(CorrelationAnalysis {
         correlation_dimension: Search { sums: &sums, size, resolution, independent, agreeing: AGREEING }

@@ -135,7 +135,7 @@ pub fn false_nearest_neighbours<'a>(
             }
             None => search.at(Euclidean, dim),
         }?;
-        match partings.false_fraction(samples.deviation, ratio_tolerance, size_tolerance) {
+        match partings.false_fraction(samples.deviation(), ratio_tolerance, size_tolerance) {
             Some(fraction) => fractions.push(fraction),
             None if fractions.is_empty() => return Err(search.explain(1, &partings)),
             None => break,

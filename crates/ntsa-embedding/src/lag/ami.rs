@@ -56,7 +56,7 @@ pub fn average_mutual_information<'a>(
     let samples = Samples::new(series)?;
     let lags: Vec<usize> = (1..=samples.max_lag(options.max_lag, "AMI at these lags")?).collect();
     options.progress.begin("mutual information", lags.len());
-    Binned::new(&samples, options.bins, samples.min..=samples.max)?.information(&lags, &options.progress)
+    Binned::new(&samples, options.bins, samples.min()..=samples.max())?.information(&lags, &options.progress)
 }
 
 /// A series as bin numbers. Missing samples go to one more bin, so that counting needs no branch.

@@ -26,9 +26,10 @@ pub fn autocorrelation<'a>(series: impl Into<Series<'a>>, max_lag: usize) -> Res
 
 pub(super) fn of_samples(samples: &Samples, max_lag: usize) -> Vec<f64> {
     let series = samples.series();
-    let standard = |value: f64| if value.is_nan() { 0.0 } else { (value - samples.mean) / samples.deviation };
+    let standard =
+        |value: f64| if value.is_nan() { 0.0 } else { (value - samples.mean()) / samples.deviation() };
     let mut sums = lagged_products(series, max_lag, standard);
-    if samples.present < series.len() {
+    if samples.present() < series.len() {
         let present = lagged_products(series, max_lag, |value| f64::from(u8::from(!value.is_nan())));
         let mut possible = vec![0; max_lag + 1];
         for group in series.group_ranges() {

@@ -6,7 +6,7 @@ pub(super) fn choose(samples: &Samples, options: &LagOptions) -> Result<Lag, Err
     let max_lag = samples.max_lag(options.max_lag, "a lag in this range")?;
     let lags: Vec<usize> = (1..=max_lag).collect();
     options.progress.begin("mutual information", max_lag);
-    let binned = Binned::new(samples, options.bins, samples.min..=samples.max)?;
+    let binned = Binned::new(samples, options.bins, samples.min()..=samples.max())?;
     let ami = binned.information(&lags, &options.progress)?.ami;
     let correlation = autocorrelation::of_samples(samples, max_lag);
 

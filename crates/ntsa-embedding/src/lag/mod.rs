@@ -103,6 +103,11 @@ pub struct Lag {
 }
 
 impl Lag {
+    /// The lag to carry on with: the one that was found, or else 1.
+    pub fn working_lag(&self) -> usize {
+        self.lag.unwrap_or(1)
+    }
+
     fn new(
         found: Option<(usize, LagCriterion)>,
         lags: Vec<usize>,
@@ -141,14 +146,14 @@ pub fn optimal_lag<'a>(series: impl Into<Series<'a>>, options: &LagOptions) -> R
 }
 
 impl Samples<'_> {
-    /// The given lag, checked, or else the one that [`optimal_lag`] finds.
+    /// The given lag, checked, or else the [working lag](Lag::working_lag) of [`optimal_lag`].
     pub fn lag_or_optimal(&self, given: Option<usize>, progress: &Progress) -> Result<usize, Error> {
         if let Some(lag) = given {
             return check_count("lag", lag, POSITIVE);
         }
         let found =
             robust::choose(self, &LagOptions { progress: progress.nested(), ..LagOptions::default() })?;
-        found.lag.ok_or(Error::NoLag { searched: found.lags.last().copied().unwrap_or(0) })
+        Ok(found.working_lag())
     }
 
     /// The given longest lag, or the default one, checked against the length.

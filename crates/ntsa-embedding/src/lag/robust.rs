@@ -36,7 +36,7 @@ pub(super) fn choose(samples: &Samples, options: &LagOptions) -> Result<Lag, Err
     let lags: Vec<usize> = std::iter::successors(Some(1), next).collect();
 
     options.progress.begin("mutual information", 2 * lags.len());
-    let reported = Binned::new(samples, options.bins, samples.min..=samples.max)?;
+    let reported = Binned::new(samples, options.bins, samples.min()..=samples.max())?;
     let ami = reported.information(&lags, &options.progress)?.ami;
     let steady = smoothed(&lags, &steady_bins(samples)?.blurred_information(&lags, &options.progress)?);
     let minimum = end_of_fall(&lags, &steady).filter(|&lag| lag <= latest).map(|lag| {
@@ -70,9 +70,9 @@ fn steady_bins<'a>(samples: &'a Samples) -> Result<Binned<'a>, Error> {
     let tail = sorted.len() / 200;
     let range = match &sorted[tail..sorted.len() - tail] {
         [low, .., high] if low < high => *low..=*high,
-        _ => samples.min..=samples.max,
+        _ => samples.min()..=samples.max(),
     };
-    Binned::new(samples, (2 * samples.present).isqrt().clamp(12, 64), range)
+    Binned::new(samples, (2 * samples.present()).isqrt().clamp(12, 64), range)
 }
 
 /// The mean over lags within an eighth of each one, taking as many from either side.
@@ -110,6 +110,6 @@ fn end_of_fall(lags: &[usize], curve: &[f64]) -> Option<usize> {
 fn false_share(samples: &Samples, lag: usize, theiler: usize, progress: &Progress) -> Result<f64, Error> {
     let search = NextValues { samples, lag, theiler, queries: QUERIES, seed: 0, progress: progress.nested() };
     let fraction =
-        |dim| Ok(search.at(Euclidean, dim)?.false_fraction(samples.deviation, 10.0, 2.0).unwrap_or(1.0));
+        |dim| Ok(search.at(Euclidean, dim)?.false_fraction(samples.deviation(), 10.0, 2.0).unwrap_or(1.0));
     (2..=4).map(fraction).sum()
 }

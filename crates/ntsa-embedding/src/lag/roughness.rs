@@ -25,7 +25,7 @@ pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
     }
     let past = Points::delays(values, ORDER, 1)?;
     let fit = Autoregression::fit(&past, &rows, |row| values[row + ORDER])?;
-    let residual = |row: usize| (values[row + ORDER] - fit.predict(past.point(row))) / samples.deviation;
+    let residual = |row: usize| (values[row + ORDER] - fit.predict(past.point(row))) / samples.deviation();
 
     let recent = Points::delays(&values[1..], ORDER - 1, 1)?;
     let rule = Eligibility { groups: samples.series().groups, ..Eligibility::theiler(ORDER) };

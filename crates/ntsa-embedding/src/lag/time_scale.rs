@@ -40,7 +40,7 @@ impl Samples<'_> {
             }
             range = (range * 16).min(longest);
         };
-        TimeScale { decorrelation, theiler: (3 * decorrelation.unwrap_or(longest)).min(self.present / 10) }
+        TimeScale { decorrelation, theiler: (3 * decorrelation.unwrap_or(longest)).min(self.present() / 10) }
     }
 }
 

@@ -115,7 +115,7 @@ impl<'a> Pairs<'a> {
             values[a + step + coordinate * self.lag] - values[b + step + coordinate * self.lag]
         };
         let squares: f64 = (step <= room).then(|| (0..self.dim).map(|c| gap(c) * gap(c)).sum())?;
-        (!squares.is_nan()).then(|| squares.sqrt().max(self.floor) / self.samples.deviation)
+        (!squares.is_nan()).then(|| squares.sqrt().max(self.floor) / self.samples.deviation())
     }
 }
 

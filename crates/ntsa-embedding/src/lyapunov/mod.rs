@@ -110,6 +110,6 @@ pub fn lyapunov_exponent<'a>(
     let steps = pairs.steps(max_steps, progress)?;
     let (rosenstein, kantz) = pairs.curves(&steps, progress)?;
     let exponent = fit::find(&steps, [&rosenstein, &kantz], dim, lag, dt)
-        .filter(|_| lag == 1 || samples.present / lag >= FEWEST_LAGS);
+        .filter(|_| lag == 1 || samples.present() / lag >= FEWEST_LAGS);
     Ok(Lyapunov { exponent, steps, rosenstein, kantz, dim, lag, theiler })
 }
