@@ -30,7 +30,7 @@ impl Grid {
     pub fn suited_to(series: Series, progress: &Progress) -> Result<Self, Error> {
         let found =
             optimal_lag(series, &LagOptions { progress: progress.nested(), ..LagOptions::default() })?;
-        Ok(Self::around(&series, found.lag.unwrap_or(1)))
+        Ok(Self::around(&series, found.working_lag()))
     }
 
     /// The grid around a known lag.

@@ -37,26 +37,37 @@ pub enum Error {
     /// A caller's own folds, predictor or metric failed.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),
+    #[error("the saved forecaster is corrupt: {reason}")]
+    CorruptState { reason: String },
+    /// An observer stopped the work, in this crate or one beneath it.
+    #[error("cancelled")]
+    Cancelled,
     #[error(transparent)]
-    Embedding(#[from] ntsa_embedding::Error),
+    Embedding(ntsa_embedding::Error),
+}
+
+impl From<ntsa_embedding::Error> for Error {
+    fn from(error: ntsa_embedding::Error) -> Self {
+        if error.is_cancelled() { Self::Cancelled } else { Self::Embedding(error) }
+    }
 }
 
 impl From<ntsa_neighbors::Error> for Error {
     fn from(error: ntsa_neighbors::Error) -> Self {
-        Self::Embedding(error.into())
+        ntsa_embedding::Error::from(error).into()
     }
 }
 
 impl From<ntsa_neighbors::Cancelled> for Error {
-    fn from(cancelled: ntsa_neighbors::Cancelled) -> Self {
-        Self::Embedding(cancelled.into())
+    fn from(_: ntsa_neighbors::Cancelled) -> Self {
+        Self::Cancelled
     }
 }
 
 impl Error {
     /// Whether an observer stopped the work, as opposed to a fault in the input.
     pub fn is_cancelled(&self) -> bool {
-        matches!(self, Self::Embedding(error) if error.is_cancelled())
+        matches!(self, Self::Cancelled)
     }
 }
 

@@ -94,6 +94,7 @@ pub enum Portion {
 /// # Ok::<(), ntsa_edm::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Split {
     /// Training rows that move along just before the validation rows.
     Sliding(Windows),

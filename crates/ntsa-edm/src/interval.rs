@@ -34,6 +34,12 @@ impl RecentErrors {
         self.by_age.push_back(error.abs());
     }
 
+    /// The sizes, oldest first.
+    #[cfg(feature = "online")]
+    pub fn to_vec(&self) -> Vec<f64> {
+        self.by_age.iter().copied().collect()
+    }
+
     /// The size that one more error like these stays within, with a chance of at least `level`. NaN if there
     /// are too few to say.
     pub fn margin(&self, level: f64) -> f64 {

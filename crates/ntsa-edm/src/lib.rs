@@ -10,7 +10,9 @@ mod folds;
 mod forecast;
 mod interval;
 mod nonlinearity;
+#[cfg(feature = "online")]
 mod online;
+mod outcome;
 mod period;
 mod problem;
 mod scan;
@@ -23,21 +25,24 @@ mod transform;
 
 pub use choose::Grid;
 pub use cross::{
-    CcmOptions, Channel, CrossMap, Dims, HorizonScan, Influence, MAX_DRAWS, Xmap, XmapOptions, ccm,
-    cross_map, xmap,
+    CcmOptions, Channel, CrossMap, CrossMapTests, Dims, HorizonScan, Influence, MAX_DRAWS, Xmap, XmapOptions,
+    ccm, cross_map, xmap,
 };
 pub use data::{Data, last_quarter_apart};
 pub use error::Error;
 pub use folds::{Fold, MAX_FOLDS, Portion, Split, Splitter, Stretch, Windows};
 pub use forecast::{
     Forecast, ForecastOptions, Future, MAX_CURVE, MAX_STEPS, MAX_VIEWS, Method, Multiview, MultiviewOptions,
-    Settings, SkillAt, Strategy, THETAS, View, forecast, forecast_ahead, multiview, skill_by_horizon,
-    skill_by_theta,
+    Settings, SkillAt, Strategy, THETAS, View, forecast, forecast_ahead, forecast_with_future, multiview,
+    skill_by_horizon, skill_by_theta,
 };
 pub use nalgebra::DMatrix;
 pub use nonlinearity::{ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test};
 pub use ntsa_embedding::{Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term};
-pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions};
+pub use ntsa_neighbors::{Cancelled, Eligibility};
+#[cfg(feature = "online")]
+pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions, OnlineState};
+pub use outcome::Outcome;
 pub use period::find_period;
 pub use scan::{Cell, MAX_CELLS, MAX_SCORES, Scan, ScanOptions, Scores, scan, select};
 pub use score::{Metric, Score, Skill};

@@ -37,7 +37,7 @@ pub fn find_period<'a>(series: impl Into<Series<'a>>) -> Result<Option<f64>, Err
     for group in series.group_ranges().filter(|group| 4 * group.len() >= len) {
         let mut padded = vec![0.0; size];
         let values =
-            level[group].iter().map(|value| if value.is_nan() { 0.0 } else { value / samples.deviation });
+            level[group].iter().map(|value| if value.is_nan() { 0.0 } else { value / samples.deviation() });
         padded.iter_mut().zip(values).take(len).for_each(|(to, from)| *to = from);
         _ = forward.process(&mut padded, &mut bins);
         power.iter_mut().zip(&bins).for_each(|(power, bin)| *power += bin.norm_sqr());

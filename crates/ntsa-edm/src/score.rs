@@ -16,6 +16,7 @@ pub trait Metric: Sync {
 
 /// The built-in metrics. Pairs with a missing value are left out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Score {
     /// Pearson's correlation; with several targets, the mean of theirs. It is 0 for a constant forecast, and
     /// undefined for constant observations.
@@ -77,6 +78,7 @@ impl Metric for Score {
 /// All three scores of one set of forecasts. NaN is undefined.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Skill {
     /// See [`Score::Rho`].
     pub rho: f64,

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     CcmOptions,
+    chance::Rank,
     lookup::{LANES, pack},
     shifts::Shifts,
     task::Task,
@@ -28,7 +29,10 @@ pub(super) struct Assessment {
     pub rho: Vec<f64>,
     /// The horizon, among those that can show a cause, at which it does best.
     pub horizon: isize,
-    pub test: Option<(f64, SurrogateKind)>,
+    /// The kind of the surrogates, if there were any.
+    pub kind: Option<SurrogateKind>,
+    /// How the data stand among them, and among shifted copies.
+    pub ranks: Vec<Rank>,
     /// The sample at which the search stopped looking.
     pub end: usize,
 }
@@ -61,14 +65,14 @@ pub(super) fn assess(
         source.as_ref().map_or(Ok(Vec::new()), |source| source.draw(options.seed, index, &options.progress))
     };
     let skills = search.run(series, options.surrogates, draw)?;
-    let mut test = kind.map(|kind| (skills.p_value(), kind));
+    let mut ranks = Vec::from_iter(kind.map(|_| skills.rank("surrogates")));
     let shifts = Shifts::new(series, back, options.surrogates)
         .filter(|_| matches!(options.kind, None | Some(SurrogateKind::Seasonal(_))));
-    if let (Some((p_value, _)), Some(shifts)) = (&mut test, shifts) {
+    if let (Some(_), Some(shifts)) = (kind, shifts) {
         let middle = Series { values: &shifts.copy(0), ..series };
         let shifted =
             search.run(middle, shifts.offsets.len(), |index| Ok(shifts.copy(shifts.offsets[index])))?;
-        *p_value = p_value.max(shifted.p_value());
+        ranks.push(shifted.rank("copies shifted in time"));
     }
     let best = skills.highest(0);
     let is_nearly_best = |&embedding: &usize| {
@@ -80,7 +84,8 @@ pub(super) fn assess(
         chosen,
         rho: skills.rho[chosen].iter().map(|rho| rho[0]).collect(),
         horizon: skills.peak(chosen, 0).1,
-        test,
+        kind,
+        ranks,
         end,
     })
 }
@@ -173,9 +178,8 @@ impl Skills<'_> {
         (0..self.rho.len()).map(|embedding| self.peak(embedding, series).0).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    fn p_value(&self) -> f64 {
-        let own = self.highest(0);
-        (0..=self.stand_ins).filter(|&series| self.highest(series) >= own).count() as f64
-            / (self.stand_ins + 1) as f64
+    fn rank(&self, name: &'static str) -> Rank {
+        let stand_ins: Vec<f64> = (1..=self.stand_ins).map(|series| self.highest(series)).collect();
+        Rank::new(name, self.highest(0), &stand_ins)
     }
 }

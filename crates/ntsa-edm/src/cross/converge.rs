@@ -5,11 +5,13 @@ use ntsa_neighbors::Progress;
 use rayon::prelude::*;
 
 use super::lookup::{Lookup, Manifold};
-use crate::{Error, Library};
+use crate::{Error, Library, Outcome};
 
 const DEFAULT_SIZES: usize = 8;
 /// Skill has grown if at most this share of the small libraries reach that of the large one.
 const CHANCE: f64 = 0.1;
+/// With fewer small libraries than this, the large one alone exceeds that share.
+const FEWEST_DRAWS: usize = 9;
 
 /// From a library that can only just serve up to all `rows`, in equal ratios.
 pub(super) fn default_sizes(needed: usize, rows: usize) -> Vec<usize> {
@@ -49,10 +51,18 @@ pub(super) fn skills(
     sizes.iter().map(of_size).collect()
 }
 
-/// Whether a skill of `large` stands out from those of small libraries. None with too few of them to say.
-pub(super) fn has_grown(small: &[f64], large: f64) -> Option<bool> {
-    let scored = small.iter().filter(|rho| !rho.is_nan());
-    let allowed = CHANCE * (scored.clone().count() + 1) as f64;
-    (allowed >= 1.0)
-        .then(|| large > 0.0 && (1 + scored.filter(|&&rho| rho >= large).count()) as f64 <= allowed)
+/// Whether a skill of `large` stands out from those of small libraries.
+pub(super) fn test(small: &[f64], large: f64) -> Outcome {
+    let scored = small.iter().filter(|rho| !rho.is_nan()).count();
+    if large.is_nan() {
+        return Outcome::not_run("the largest library has no skill that could be measured");
+    }
+    if scored < FEWEST_DRAWS {
+        return Outcome::not_run(format!(
+            "it needs the skill of {FEWEST_DRAWS} small libraries, and has that of {scored} out of {} drawn",
+            small.len()
+        ));
+    }
+    let as_high = small.iter().filter(|&&rho| rho >= large).count();
+    Outcome::passed_if(large > 0.0 && (as_high + 1) as f64 <= CHANCE * (scored + 1) as f64)
 }

@@ -17,6 +17,7 @@ use crate::{
 
 /// The embedding dimension of each series in [`xmap`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Dims {
     /// For each, the one with which it best forecasts itself a lag ahead, and at least 2.
     #[default]
@@ -47,6 +48,7 @@ pub struct XmapOptions {
 /// How one series was embedded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Channel {
     /// The dimension.
     pub dim: usize,
@@ -58,6 +60,7 @@ pub struct Channel {
 
 /// The result of [`xmap`].
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Xmap {
     /// Entry (i, j) is the skill with which the states of series i estimate series j. If it is high, j appears
     /// to drive i. NaN where either could not be used, or they share too few samples.
@@ -111,7 +114,10 @@ pub fn xmap(embedded: &[Series], estimated: &[Series], options: &XmapOptions) ->
     let fill = |(at, (&series, row)): (usize, (&Series, &mut [f64]))| {
         let outcome = fill_row(series, at, &packs, &faults, options, row);
         options.progress.advance(1)?;
-        Ok(outcome)
+        match outcome {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            outcome => Ok(outcome),
+        }
     };
     let rows = embedded.par_iter().zip(by_row.par_chunks_mut(estimated.len())).enumerate().with_max_len(1);
     let channels = rows.map(fill).collect::<Result<_, Error>>()?;

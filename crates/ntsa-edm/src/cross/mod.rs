@@ -1,6 +1,7 @@
 //! Cross mapping: estimating one series from the reconstructed states of another.
 
 mod assess;
+mod chance;
 mod converge;
 mod influence;
 mod lookup;
@@ -8,16 +9,18 @@ mod matrix;
 mod options;
 mod shifts;
 mod task;
+mod timing;
 
 use assess::{Assessment, assess};
-pub use influence::{HorizonScan, Influence};
+pub use influence::{CrossMapTests, Influence};
 pub use matrix::{Channel, Dims, Xmap, XmapOptions, xmap};
 use ntsa_embedding::{Samples, internal::check_count};
 pub use options::CcmOptions;
 use options::{candidates, horizons, sizes};
 use task::Task;
+pub use timing::HorizonScan;
 
-use crate::{Data, Error, MAX_SURROGATES, SurrogateKind, scan::summarise};
+use crate::{Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, scan::summarise};
 
 /// The most random libraries of each size.
 pub const MAX_DRAWS: usize = 100_000;
@@ -29,16 +32,19 @@ const TEST_DRAWS: usize = 19;
 /// One direction of convergent cross mapping.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct CrossMap {
     /// Whether the *estimated* series appears to drive the *embedded* one.
     pub influence: Influence,
+    /// The tests that `influence` follows from.
+    pub tests: CrossMapTests,
     /// The library sizes.
     pub sizes: Vec<usize>,
     /// The mean ρ over the draws of each size.
     pub rho: Vec<f64>,
     /// Its standard deviation over them.
     pub spread: Vec<f64>,
-    /// Whether skill grows with the library; none if the sizes and draws are too few to say.
+    /// Whether skill grows with the library; none if that test was not run.
     pub converges: Option<bool>,
     /// The share of surrogates, and the data, that reach the data's best skill at a horizon up to zero.
     /// Unless another kind than seasonal was asked for, it is at least the same share of copies shifted in time.
@@ -118,27 +124,31 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         return Err(manifold.queries.starved(&manifold.library));
     }
 
-    let converges = match &assessment {
-        Some(found) => converges_at_best(&task, &embedded, found, seed)?,
-        None => converge::has_grown(&skills[0], rho[rho.len() - 1]).filter(|_| sizes.len() > 1),
+    let convergence = match (&assessment, sizes.as_slice()) {
+        (Some(found), _) => convergence_at_best(&task, &embedded, found, seed)?,
+        (None, [size]) => Outcome::not_run(format!("it needs two library sizes, and has only {size}")),
+        (None, _) => converge::test(&skills[0], rho[rho.len() - 1]),
     };
-    let (p_value, surrogates) = assessment.as_ref().and_then(|found| found.test).unzip();
-    let scan = assessment.and_then(|found| HorizonScan::new(horizons, found.rho, terms));
+    let ranks = assessment.as_ref().map_or(&[][..], |found| &found.ranks);
+    let scan = assessment.as_ref().and_then(|found| HorizonScan::new(horizons, found.rho.clone(), terms));
+    let timing = match &scan {
+        Some(scan) => scan.test(terms, rows.len()),
+        None if is_searched => Outcome::not_run("no horizon has a skill that could be measured"),
+        None => Outcome::not_run("no horizons were searched"),
+    };
+    let tests = CrossMapTests { convergence, surrogates: chance::test(ranks), timing };
     Ok(CrossMap {
-        influence: Influence::weigh(
-            converges,
-            p_value,
-            scan.as_ref().is_some_and(|scan| scan.peaks_late(terms, rows.len())),
-        ),
+        influence: tests.influence(),
+        converges: tests.convergence.passed(),
+        tests,
+        p_value: chance::p_value(ranks),
+        surrogates: assessment.as_ref().and_then(|found| found.kind),
         dim: if lag.is_some() { terms.len() / data.variables.len() } else { terms.len() },
         theiler: embedded.theiler,
         rows: rows.len(),
         sizes,
         rho,
         spread,
-        converges,
-        p_value,
-        surrogates,
         scan,
         lag,
         horizon,
@@ -146,21 +156,22 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
 }
 
 /// Whether skill grows with the library at the horizon where the search found it highest.
-fn converges_at_best(
+fn convergence_at_best(
     task: &Task,
     embedded: &task::Embedded,
     found: &Assessment,
     seed: u64,
-) -> Result<Option<bool>, Error> {
+) -> Result<Outcome, Error> {
     let goals = task.goals(found.horizon);
     let [rows, queries] =
         [usize::MAX, assess::QUERIES].map(|limit| embedded.with_goals(&goals, found.end, limit));
     let manifold = task.manifold(embedded, &rows, &queries);
     let (needed, all) = (manifold.library.needed(), manifold.library.rows().len());
     if all < 2 * needed {
-        return Ok(None);
+        let reason = format!("it needs a library of {} rows, and has {all}", 2 * needed);
+        return Ok(Outcome::not_run(reason));
     }
     let sizes = [converge::default_sizes(needed, all)[0], all];
     let skills = converge::skills(&manifold, &goals, &sizes, TEST_DRAWS, seed, &task.progress)?;
-    Ok(converge::has_grown(&skills[0], skills[1][0]))
+    Ok(converge::test(&skills[0], skills[1][0]))
 }

@@ -48,7 +48,7 @@ impl<'a> Task<'a> {
         let series = Series { values: self.problem.variables[0].values(), ..self.problem.series() };
         let search =
             || optimal_lag(series, &LagOptions { progress: self.progress.clone(), ..LagOptions::default() });
-        Ok(given.map_or_else(|| search().map(|found| found.lag.unwrap_or(1)), Ok)?)
+        Ok(given.map_or_else(|| search().map(|found| found.working_lag()), Ok)?)
     }
 
     pub fn embed(&self, terms: &[Term], horizon: isize) -> Result<Embedded<'_>, Error> {

@@ -11,6 +11,7 @@ pub const MAX_STEPS: usize = 100_000;
 
 /// How to forecast several steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Strategy {
     /// Each step from what the library did that many steps on. It fades to the mean where it cannot know.
     #[default]
@@ -22,6 +23,7 @@ pub enum Strategy {
 /// The result of [`forecast_ahead`]. Matrices have a row for each step of each group, and a column for each
 /// target.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Future {
     /// The last usable origin of each row's group. It lies before the group's end if the latest samples have gaps.
     pub origins: Vec<usize>,

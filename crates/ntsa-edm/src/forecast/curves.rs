@@ -9,6 +9,7 @@ pub const MAX_CURVE: usize = 10_000;
 /// The skill of a forecast with one setting changed.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct SkillAt {
     /// The settings, among them θ and the horizon.
     #[cfg_attr(feature = "serde", serde(flatten))]

@@ -72,6 +72,7 @@ impl Default for ForecastOptions {
 
 /// The result of [`forecast`]. Matrices have a row for each origin and a column for each target.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Forecast {
     /// The origins whose state is complete and whose target row, `horizon` later, exists.
     pub origins: Vec<usize>,
@@ -100,6 +101,7 @@ pub struct Forecast {
 /// The settings that a forecast was made with.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Settings {
     /// Coordinates of each variable, or in all if terms were given.
     pub dim: usize,
@@ -162,6 +164,19 @@ fn run(data: &Data, options: &ForecastOptions) -> Result<Forecast, Error> {
         made.margins = Some(backtest::margins(setup.library_errors(method, &library)?, &made, level));
     }
     Ok(made)
+}
+
+/// [`forecast`] and [`forecast_ahead`] with one choice of the dimension, the lag and θ, so that the skill of the
+/// first speaks for the second.
+pub fn forecast_with_future<'a>(
+    data: impl Into<Data<'a>>,
+    steps: usize,
+    strategy: Strategy,
+    options: &ForecastOptions,
+) -> Result<(Forecast, Future), Error> {
+    let data = data.into();
+    let settled = options.settled(data.clone())?;
+    Ok((forecast(data.clone(), &settled)?, forecast_ahead(data, steps, strategy, &settled)?))
 }
 
 impl ForecastOptions {

@@ -43,6 +43,7 @@ impl Default for MultiviewOptions {
 /// One embedding, and how it ranked.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct View {
     /// Its coordinates.
     pub terms: Vec<Term>,
@@ -52,6 +53,7 @@ pub struct View {
 
 /// The result of [`multiview`].
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Multiview {
     /// The mean of the best views' forecasts. Its settings list every term that a view could have.
     pub forecast: Forecast,

@@ -40,6 +40,7 @@ impl Default for NonlinearityOptions {
 /// Forecast errors at one dimension and horizon, as a share of the error of forecasting the mean.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct ErrorComparison {
     /// The embedding dimension.
     pub dim: usize,
@@ -54,6 +55,7 @@ pub struct ErrorComparison {
 /// The result of [`nonlinearity_test`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Nonlinearity {
     /// The chance that noise of the surrogates' kind would stand out as far.
     pub p_value: f64,
@@ -94,7 +96,7 @@ pub fn nonlinearity_test<'a>(
     let (stride, kind) = match options.kind {
         // Thinning would fold the cycle.
         seasonal @ SurrogateKind::Seasonal(_) => (1, seasonal),
-        kind => ((lag / SAMPLES_PER_LAG).clamp(1, samples.present.div_ceil(MAX_QUERIES)), kind),
+        kind => ((lag / SAMPLES_PER_LAG).clamp(1, samples.present().div_ceil(MAX_QUERIES)), kind),
     };
     let (values, starts) = excerpt(samples.series(), stride);
     let series = Series { values: &values, groups: Groups::starting_at(&starts)?, ..samples.series() };

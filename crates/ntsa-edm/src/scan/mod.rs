@@ -74,6 +74,7 @@ impl Default for ScanOptions<'_> {
 /// The result of [`scan`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Scan {
     /// Every score.
     #[cfg_attr(feature = "serde", serde(flatten))]

@@ -17,6 +17,7 @@ pub struct Scores {
 /// One cell of the grid, summarised over its scored folds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Cell {
     /// Its dimension.
     pub dim: usize,

@@ -5,8 +5,12 @@ mod weights;
 
 use nalgebra::DMatrix;
 use ntsa_neighbors::Points;
-pub(crate) use ties::hashable;
-pub(crate) use weights::{Weights, blend, weigh};
+pub(crate) use weights::Weights;
+#[cfg(feature = "online")]
+pub(crate) use {
+    ties::hashable,
+    weights::{blend, distances_to_weights},
+};
 
 use crate::{
     Error, Library, Predictor, Queries,
@@ -20,6 +24,7 @@ pub struct Simplex;
 
 /// Forecasts with a row for each query and a column for each target. A query that was left out is NaN.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Projection {
     /// The weighted mean of the neighbours' targets.
     pub predicted: DMatrix<f64>,

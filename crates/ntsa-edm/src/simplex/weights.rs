@@ -56,7 +56,7 @@ impl Weights {
                     tied.push((query, rows[0]));
                 }
             }
-            weigh(weights, k);
+            distances_to_weights(weights, k);
             tied
         };
         let tied: Vec<Vec<(usize, u32)>> = tasks.enumerate().map(weigh_task).collect();
@@ -107,7 +107,7 @@ impl Weights {
 }
 
 /// Turns lists of `k` ascending distances into weights that sum to 1. A list of NaN stays so.
-pub(crate) fn weigh(values: &mut [f64], k: usize) {
+pub(crate) fn distances_to_weights(values: &mut [f64], k: usize) {
     for list in values.chunks_exact_mut(k) {
         // With an exact match, this leaves zeros at zero and sends the rest beyond any weight.
         let scale = list[0].recip().min(f64::MAX);

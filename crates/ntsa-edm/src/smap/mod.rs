@@ -50,6 +50,7 @@ pub struct Smap {
 
 /// The local linear fits of [`Smap::fit`]. A query that was left out is NaN.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct LocalFits {
     /// A row for each query and a column for each target.
     pub predicted: DMatrix<f64>,

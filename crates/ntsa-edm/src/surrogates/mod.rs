@@ -4,7 +4,7 @@ mod ends;
 mod seasonal;
 mod spectrum;
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 use nalgebra::DMatrix;
 use ntsa_embedding::{
@@ -27,6 +27,7 @@ const SHORTEST: usize = 4;
 /// What a surrogate keeps, which is the hypothesis that it stands for.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum SurrogateKind {
     /// The values, in random order: independent noise.
     Shuffle,
@@ -38,6 +39,19 @@ pub enum SurrogateKind {
     Iaaft,
     /// The mean cycle of this many samples, plus an IAAFT surrogate of what is left: a season and noise.
     Seasonal(f64),
+}
+
+impl fmt::Display for SurrogateKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shuffle => f.write_str("shuffled surrogates"),
+            Self::Phase => f.write_str("phase-randomised surrogates"),
+            Self::Iaaft => f.write_str("IAAFT surrogates"),
+            Self::Seasonal(period) => {
+                write!(f, "seasonal surrogates of period {}", (period * 100.0).round() / 100.0)
+            }
+        }
+    }
 }
 
 /// Settings of [`surrogates`].
@@ -111,7 +125,7 @@ struct Part {
 
 impl Surrogates {
     pub fn new(series: Series, kind: SurrogateKind) -> Result<Self, Error> {
-        let unit = Samples::new(series)?.unit;
+        let unit = Samples::new(series)?.unit();
         if let SurrogateKind::Seasonal(period) = kind {
             check_period(period, &series)?;
         }
