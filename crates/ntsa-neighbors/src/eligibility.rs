@@ -74,6 +74,7 @@ fn within(width: usize, centre: usize) -> Range<usize> {
 /// A checked [`Eligibility`], for one query.
 #[derive(Debug, Clone)]
 pub(crate) struct Admission<'a> {
+    /// The times that the window takes.
     pub window: Range<usize>,
     pub mask: Option<&'a [bool]>,
     /// The lowest reduced distance that is admitted.
@@ -86,7 +87,7 @@ impl Admission<'_> {
     }
 
     #[inline(always)]
-    pub fn admits(&self, row: usize) -> bool {
-        !self.window.contains(&row) && self.mask.is_none_or(|mask| mask.get(row) == Some(&true))
+    pub fn admits(&self, row: usize, time: usize) -> bool {
+        !self.window.contains(&time) && self.mask.is_none_or(|mask| mask.get(row) == Some(&true))
     }
 }

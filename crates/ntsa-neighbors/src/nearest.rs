@@ -2,6 +2,7 @@ use crate::{Norm, norm};
 
 /// A row that a search found.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Neighbor {
     /// Its row in the indexed points.
     pub row: usize,

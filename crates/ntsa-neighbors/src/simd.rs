@@ -10,6 +10,7 @@ use fearless_simd::Level;
 /// Every level finds the same neighbours. To compare their speed, call [`limit`](Self::limit) or set the
 /// environment variable `NTSA_SIMD` to `baseline`, `sse4.2` or `avx2`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum SimdLevel {
     /// What the compilation target guarantees: SSE2 on x86-64, NEON on 64-bit Arm.
     Baseline,

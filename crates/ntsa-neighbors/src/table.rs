@@ -51,3 +51,11 @@ impl NeighborTable {
         rows.iter().zip(distances).map(|(&row, &distance)| Neighbor { row: row as usize, distance })
     }
 }
+
+/// A list of [`Neighbor`]s for each query.
+#[cfg(feature = "serde")]
+impl serde::Serialize for NeighborTable {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.len()).map(|query| self.neighbors(query).collect::<Vec<_>>()))
+    }
+}

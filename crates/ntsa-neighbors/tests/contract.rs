@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use ntsa_neighbors::{
-    DynamicIndex, Eligibility, Error, Euclidean, Groups, Maximum, Observer, Points, Progress, StaticIndex,
+    DynamicIndex, Eligibility, Error, Euclidean, Groups, MAX_FIRST_TIME, Maximum, Observer, Points, Progress,
+    StaticIndex,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -42,6 +43,49 @@ fn large_batches_agree_with_single_queries_on_foreign_points() {
 }
 
 #[test]
+fn thousands_of_copies_on_one_calendar_have_the_neighbours_of_one() {
+    let (len, copies) = (60, 2000);
+    let one = logistic(len);
+    let (stacked, starts) = (one.repeat(copies), Vec::from_iter((0..copies).map(|copy| copy * len)));
+    let first_times = vec![7; copies];
+    let groups = Groups::starting_at(&starts).unwrap().with_calendar(&first_times).unwrap();
+    let search = |values: &[f64], groups| {
+        let (points, rule) =
+            (Points::delays(values, 1, 1).unwrap(), Eligibility { groups, ..Eligibility::theiler(3) });
+        let (index, rows) = (StaticIndex::new(&points), Vec::from_iter(points.rows()));
+        let table = index.nearest_batch(Euclidean, &points, &rows, 1, &rule).unwrap();
+        (table, index.count_pairs(Euclidean, &points, &rows, &[0.05], &rule).unwrap())
+    };
+    let (alone, counts_alone) = search(&one, Groups::default());
+    let (together, counts_together) = search(&stacked, groups);
+    assert!((0..stacked.len()).all(|row| together.get(row) == alone.get(row % len)));
+    let squared = (copies * copies) as u64;
+    assert_eq!(counts_together.closer, [counts_alone.closer[0] * squared]);
+    assert_eq!(counts_together.total, counts_alone.total * squared);
+}
+
+#[test]
+fn one_index_follows_each_searchs_own_calendar() {
+    let x = [0.0, 1.0, 3.0, 0.0, 1.0, 3.0];
+    let (index, sites) =
+        (StaticIndex::new(&Points::delays(&x, 1, 1).unwrap()), Groups::starting_at(&[3]).unwrap());
+    let nearest = |groups| {
+        let rule = Eligibility { groups, ..Eligibility::theiler(0) };
+        index.nearest(Maximum, &[0.0], Some(0), 1, &rule).unwrap()[0].row
+    };
+    assert_eq!(nearest(sites.with_calendar(&[0, 0]).unwrap()), 1);
+    assert_eq!(nearest(sites.with_calendar(&[0, 1]).unwrap()), 3);
+    assert_eq!(nearest(sites), 3);
+}
+
+#[test]
+fn a_single_group_shares_no_calendar() {
+    let single = Groups::default().with_calendar(&[50]).unwrap();
+    assert!(!single.shares_calendar());
+    assert_eq!(single.time_of(3), 3);
+}
+
+#[test]
 fn bad_input_is_named() {
     let x = [0.0, 1.0, 2.0];
     assert_eq!(Points::from_rows(&x, 0).err(), Some(Error::Dimension { dim: 0 }));
@@ -54,6 +98,10 @@ fn bad_input_is_named() {
         Some(Error::ColumnLength { expected: 3, found: 2 })
     );
     assert_eq!(Groups::starting_at(&[4, 4]).err(), Some(Error::GroupOrder { previous: 4, start: 4 }));
+    let two = Groups::starting_at(&[4]).unwrap();
+    assert_eq!(two.with_calendar(&[0]).err(), Some(Error::CalendarLength { times: 1, groups: 2 }));
+    let time = MAX_FIRST_TIME + 1;
+    assert_eq!(two.with_calendar(&[0, time]).err(), Some(Error::TimeTooLarge { group: 1, time }));
 
     let points = Points::delays(&x, 1, 1).unwrap();
     assert_eq!(
@@ -120,8 +168,15 @@ proptest! {
         [dim, lag, k, window, row] in prop::array::uniform5(settings()),
         least in prop::option::of(values()),
         radius in values(),
+        boundary in settings(),
+        first_times in prop::array::uniform2(prop_oneof![settings(), Just(MAX_FIRST_TIME)]),
+        dated: bool,
     ) {
-        let rule = Eligibility { min_distance: least, ..Eligibility::theiler(window) };
+        let starts = [boundary];
+        let groups = Groups::starting_at(&starts).unwrap();
+        let groups = if dated { groups.with_calendar(&first_times).unwrap_or(groups) } else { groups };
+        let rule = Eligibility { groups, min_distance: least, ..Eligibility::theiler(window) };
+        prop_assert!(rule.windows(row, x.len()).flatten().all(|other| rule.excludes(row, other)));
         let views = [
             Points::from_rows(&x, dim), Points::from_columns(&x, dim), Points::delays(&x, dim, lag),
             Points::lagged(&[(&x, lag), (&x, dim)]),

@@ -2,12 +2,16 @@
 
 mod spatial;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Bound,
+};
 
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Eligibility, Error, Neighbor, Norm,
+    Eligibility, Error, Groups, Neighbor, Norm,
+    eligibility::Admission,
     nearest::Nearest,
     norm,
     points::{check_dim, check_point},
@@ -20,6 +24,25 @@ type Key = Box<[u64]>;
 struct State {
     point: Box<[f64]>,
     rows: BTreeSet<usize>,
+}
+
+impl State {
+    /// Offers the eligible rows, lowest first, for as long as they can enter at this reduced distance.
+    fn offer(&self, reduced: f64, admission: &Admission, groups: Groups, nearest: &mut Nearest) {
+        let mut rows = self.rows.range(..);
+        while let Some(&row) = rows.next().filter(|&&row| (reduced, row) < nearest.bar()) {
+            let time = groups.time_of(row);
+            if admission.admits(row, time) {
+                nearest.insert((reduced, row));
+            } else if admission.window.contains(&time) {
+                // A wide window may hold many ties, so leap over this group's part of it.
+                let rest_of_window = admission.window.end - 1 - time;
+                let rest_of_group = (groups.around(row).end - 1).saturating_sub(row);
+                let last = row + rest_of_window.min(rest_of_group);
+                rows = self.rows.range((Bound::Excluded(last), Bound::Unbounded));
+            }
+        }
+    }
 }
 
 /// An index for points that arrive and expire over time, in either norm, on an R*-tree.
@@ -49,8 +72,14 @@ impl DynamicIndex {
     /// An empty index for points of `dim` coordinates.
     pub fn new(dim: usize) -> Result<Self, Error> {
         check_dim(dim)?;
-        let (states, ids, rows) = Default::default();
-        Ok(Self { dim, spatial: Spatial::new(dim), states, ids, rows, next_id: 0 })
+        Ok(Self {
+            dim,
+            spatial: Spatial::new(dim),
+            states: FxHashMap::default(),
+            ids: FxHashMap::default(),
+            rows: BTreeMap::new(),
+            next_id: 0,
+        })
     }
 
     /// The number of rows held.
@@ -95,6 +124,8 @@ impl DynamicIndex {
     }
 
     /// The same search as [`StaticIndex::nearest`](crate::StaticIndex::nearest), with the same answers.
+    ///
+    /// On a shared calendar, a query takes a step for each group whose window holds a nearer point.
     pub fn nearest<N: Norm>(
         &self,
         _norm: N,
@@ -106,21 +137,14 @@ impl DynamicIndex {
         check_point(point, self.dim)?;
         let row_end = self.rows.last_key_value().map_or(0, |(row, _)| row.saturating_add(1));
         let admission =
-            eligibility.checked::<N>(row_end)?.outside(row.map_or(0..0, |row| eligibility.window(row)));
+            eligibility.checked::<N>(row_end)?.outside(row.map_or(0..0, |row| eligibility.window_times(row)));
         let mut nearest = Nearest::default();
         nearest.restart(k, f64::INFINITY);
         self.spatial.walk::<N>(point, &mut |id| {
             let state = &self.states[&id];
             let reduced = norm::reduced::<N>(&state.point, point);
             if reduced >= admission.floor && reduced <= nearest.bar().0 {
-                let window = &admission.window;
-                let rows = state.rows.range(..window.start).chain(state.rows.range(window.end..));
-                for &row in rows.filter(|&&row| admission.admits(row)) {
-                    if (reduced, row) >= nearest.bar() {
-                        break;
-                    }
-                    nearest.insert((reduced, row));
-                }
+                state.offer(reduced, &admission, eligibility.groups, &mut nearest);
             }
             nearest.bar().0
         });

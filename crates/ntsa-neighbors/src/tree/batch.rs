@@ -9,9 +9,10 @@ use super::{
     layout::Tree,
     search::{Stack, search},
     split::{Routed, Span, route},
+    times::Times,
 };
 use crate::{
-    Eligibility, Error, MAX_ROWS, MAX_TABLE_ENTRIES, NeighborTable, Norm, Points, Progress,
+    Eligibility, Error, MAX_TABLE_ENTRIES, NeighborTable, Norm, Points, Progress,
     eligibility::Admission,
     nearest::{Candidate, Nearest},
     norm,
@@ -28,6 +29,7 @@ const SPARE: usize = 8;
 
 pub(super) fn run<N: Norm>(
     tree: &Tree,
+    times: Times,
     points: &Points,
     rows: &[usize],
     k: usize,
@@ -55,7 +57,7 @@ pub(super) fn run<N: Norm>(
     for (query, place) in queries.iter().zip(0..) {
         table.places[query.position as usize] = place;
     }
-    let batch = Batch { tree, points, eligibility, admission, k: width };
+    let batch = Batch { tree, times, points, eligibility, admission, k: width };
     let per_task = QUERIES_PER_TASK * width.max(1);
     let outputs = table.rows.par_chunks_mut(per_task).zip(table.distances.par_chunks_mut(per_task));
     let inputs = queries.par_chunks(QUERIES_PER_TASK).zip(homes.par_chunks(QUERIES_PER_TASK));
@@ -68,6 +70,7 @@ pub(super) fn run<N: Norm>(
 
 struct Batch<'a> {
     tree: &'a Tree,
+    times: Times<'a>,
     points: &'a Points<'a>,
     eligibility: &'a Eligibility<'a>,
     admission: Admission<'a>,
@@ -87,7 +90,7 @@ impl Batch<'_> {
         let (tree, k, lanes) = (self.tree, self.k, S::f32s::LEN);
         // Long lists have near ties at the k-th place more often, so they get a few candidates to spare.
         let listed = if k <= MAX_FILTERED { k + k / 8 } else { 0 };
-        let mut filter = Filter::new(simd, tree, self.admission.mask, listed + 1);
+        let mut filter = Filter::new(simd, tree, self.times, self.admission.mask, listed + 1);
         let mut shortlist = Shortlist::<S> { entries: Vec::with_capacity(listed) };
         let none = [0; LANES];
         let mut packet = Packet {
@@ -139,9 +142,9 @@ impl Batch<'_> {
         for (lane, row) in rows.iter_mut().enumerate().take(lanes) {
             let at = lane.min(queries.len() - 1);
             (*row, packet.homes[lane]) = (queries[at].row, homes[at]);
-            let window = self.eligibility.window(*row as usize);
+            let window = self.eligibility.window_times(*row as usize);
             packet.window_starts[lane] = window.start as u32;
-            packet.window_lens[lane] = (window.end.min(MAX_ROWS) - window.start) as u32;
+            packet.window_lens[lane] = (window.end.min(NO_ROW as usize) - window.start) as u32;
         }
         for (coordinate, values) in packet.exact.iter_mut().enumerate() {
             let value = self.points.column(coordinate);
@@ -176,12 +179,11 @@ impl ExactSearch {
         radius: f64,
         (rows, distances): (&mut [u32], &mut [f64]),
     ) {
-        let admission = batch.admission.outside(batch.eligibility.window(row));
+        let admission = batch.admission.outside(batch.eligibility.window_times(row));
+        let in_window = |row: usize| admission.window.contains(&batch.eligibility.groups.time_of(row));
         let mut write = |found: &[Candidate]| {
             let mut count = 0;
-            for &(reduced, row) in
-                found.iter().filter(|found| !admission.window.contains(&found.1)).take(batch.k)
-            {
+            for &(reduced, row) in found.iter().filter(|&&(_, row)| !in_window(row)).take(batch.k) {
                 (rows[count], distances[count]) = (row as u32, norm::finish::<N>(reduced));
                 count += 1;
             }
@@ -190,7 +192,7 @@ impl ExactSearch {
         };
         if batch.points.point(row).eq(self.point.iter().copied()) {
             if self.shared.is_none() {
-                self.search::<S, N>(simd, batch.tree, &batch.admission, batch.k + SPARE, f64::INFINITY);
+                self.search::<S, N>(simd, batch, &batch.admission, batch.k + SPARE, f64::INFINITY);
                 self.shared = Some(self.nearest.found().to_vec());
             }
             if self.shared.as_deref().map(&mut write) == Some(batch.k) {
@@ -201,7 +203,7 @@ impl ExactSearch {
             self.point.extend(batch.points.point(row));
             self.shared = None;
         }
-        self.search::<S, N>(simd, batch.tree, &admission, batch.k, radius);
+        self.search::<S, N>(simd, batch, &admission, batch.k, radius);
         write(self.nearest.found());
     }
 
@@ -209,15 +211,16 @@ impl ExactSearch {
     fn search<S: Simd, N: Norm>(
         &mut self,
         simd: S,
-        tree: &Tree,
+        batch: &Batch,
         admission: &Admission,
         k: usize,
         radius: f64,
     ) {
+        let Batch { tree, times, .. } = *batch;
         self.nearest.restart(k, radius);
         simd.vectorize(
             #[inline(always)]
-            || search::<S, N>(simd, tree, &self.point, admission, &mut self.stack, &mut self.nearest),
+            || search::<S, N>(simd, tree, times, &self.point, admission, &mut self.stack, &mut self.nearest),
         );
     }
 }

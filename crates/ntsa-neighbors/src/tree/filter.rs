@@ -6,13 +6,17 @@
 //! - A candidate is one integer *key*: its distance's bits, with the lowest replaced by a tag that names the
 //!   point. Inserting into all the lanes' sorted lists is then a chain of minima and maxima.
 //! - The leaves that the queries fall in come first, so that the rest of the walk can prune.
-//! - A box whose rows all lie in a lane's window is out of its reach, which matters for oversampled series.
+//! - A box whose [times](super::times) all lie in a lane's window is out of its reach, which matters for
+//!   oversampled series and for sites that share one.
 //!
 //! Afterwards no point off a lane's list is nearer, in `f32`, than the last key on it.
 
 use fearless_simd::prelude::*;
 
-use super::layout::{Child, Tree, WIDTH};
+use super::{
+    layout::{Child, Tree, WIDTH},
+    times::Times,
+};
 use crate::{Norm, norm::is_maximum};
 
 /// The most lanes that a vector of `f32` has.
@@ -27,6 +31,7 @@ pub(super) struct Packet {
     /// For each coordinate.
     pub exact: Vec<[f64; LANES]>,
     pub homes: [u32; LANES],
+    /// The times that each lane's window takes.
     pub window_starts: [u32; LANES],
     pub window_lens: [u32; LANES],
 }
@@ -34,6 +39,7 @@ pub(super) struct Packet {
 pub(super) struct Filter<'a, S: Simd> {
     simd: S,
     tree: &'a Tree,
+    times: Times<'a>,
     mask: Option<&'a [bool]>,
     query: Vec<S::f32s>,
     /// Each lane's list, nearest first.
@@ -57,20 +63,21 @@ struct Walk<S: Simd> {
 
 impl<S: Simd> Walk<S> {
     #[inline(always)]
-    fn in_window(&self, simd: S, row: u32) -> S::mask32s {
-        (S::u32s::splat(simd, row) - self.window_starts).simd_lt(self.window_lens)
+    fn in_window(&self, simd: S, time: u32) -> S::mask32s {
+        (S::u32s::splat(simd, time) - self.window_starts).simd_lt(self.window_lens)
     }
 }
 
 impl<'a, S: Simd> Filter<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, tree: &'a Tree, mask: Option<&'a [bool]>, list_len: usize) -> Self {
+    pub fn new(simd: S, tree: &'a Tree, times: Times<'a>, mask: Option<&'a [bool]>, list_len: usize) -> Self {
         // Longer lists admit more points. Each bit of tag costs a bit of precision.
         let tags = (list_len * 320).min(tree.rows.len() * WIDTH + WIDTH).next_power_of_two();
         let (zero, empty) = (S::f32s::splat(simd, 0.0), S::u32s::splat(simd, EMPTY));
         Self {
             simd,
             tree,
+            times,
             mask,
             query: vec![zero; tree.dim],
             keys: vec![empty; list_len],
@@ -148,12 +155,13 @@ impl<'a, S: Simd> Filter<'a, S> {
         }
         let middle = homes[S::u32s::LEN / 2];
         let nearest = node.first_leaves[1..].iter().filter(|&&leaf| leaf <= middle).count();
+        let times = &self.times.boxes[number];
         for step in (0..WIDTH).rev() {
             let place = (step ^ nearest) % WIDTH;
             let child = node.children[place];
             let is_home = (child.blocks > 0) & homes.simd_eq(node.first_leaves[place]).any_true();
-            let in_window = walk.in_window(self.simd, node.lowest_rows[place])
-                & walk.in_window(self.simd, node.highest_rows[place]);
+            let in_window = walk.in_window(self.simd, times.lowest[place])
+                & walk.in_window(self.simd, times.highest[place]);
             let bound = in_window.select(S::f32s::splat(self.simd, f32::INFINITY), bounds[place]);
             self.stack[top] = (bound, child);
             top += usize::from(bound.simd_lt(walk.limit).any_true() & !is_home);
@@ -175,14 +183,15 @@ impl<'a, S: Simd> Filter<'a, S> {
             return;
         }
 
-        let (rows, far) = (&tree.rows[block], S::f32s::splat(simd, f32::INFINITY));
-        let admitted =
-            self.mask.map_or([true; WIDTH], |mask| rows.map(|row| mask.get(row as usize) == Some(&true)));
+        let (times, far) = (&self.times.points[block], S::f32s::splat(simd, f32::INFINITY));
+        let admitted = self
+            .mask
+            .map_or([true; WIDTH], |mask| tree.rows[block].map(|row| mask.get(row as usize) == Some(&true)));
         let tagged = &mut self.tagged[walk.tags..][..WIDTH];
         let pending = &mut self.pending[walk.pending..][..WIDTH];
         let mut kept = 0;
         for point in 0..WIDTH {
-            let distance = walk.in_window(simd, rows[point]).select(far, distances[point]);
+            let distance = walk.in_window(simd, times[point]).select(far, distances[point]);
             pending[kept % WIDTH] = (distance.to_bits() & !self.tag_mask) | (walk.tags + kept) as u32;
             tagged[kept % WIDTH] = (block * WIDTH + point) as u32;
             kept += usize::from(distance.simd_lt(walk.limit).any_true() & admitted[point]);

@@ -37,9 +37,14 @@ impl Child {
 pub(super) struct Node {
     pub children: [Child; WIDTH],
     pub first_leaves: [u32; WIDTH],
-    pub lowest_rows: [u32; WIDTH],
-    pub highest_rows: [u32; WIDTH],
     pub sizes: [u32; WIDTH],
+}
+
+/// The range of the rows, or of the times, in each of a node's eight boxes. Both ends are included.
+#[derive(Debug, Clone)]
+pub(super) struct Extents {
+    pub lowest: [u32; WIDTH],
+    pub highest: [u32; WIDTH],
 }
 
 /// The lower and upper edges of a node's eight boxes, in one coordinate.
@@ -54,6 +59,8 @@ pub(super) struct Tree {
     pub cuts: Vec<Cut>,
     pub leaves: Vec<Child>,
     pub nodes: Vec<Node>,
+    /// For each node.
+    pub row_extents: Vec<Extents>,
     /// For each block. A leaf's last block is padded with `NO_ROW`.
     pub rows: Vec<[u32; WIDTH]>,
     /// For each block and coordinate. Padding repeats the block's first point.
@@ -112,6 +119,7 @@ impl Tree {
             blocks: vec![[0.0; WIDTH]; padded.len() * dim],
             coarse_blocks: vec![[0.0; WIDTH]; padded.len() * dim],
             coarse_boxes: Vec::new(),
+            row_extents: Vec::new(),
             rows: padded,
             cuts,
             leaves,
@@ -121,6 +129,7 @@ impl Tree {
         if tree.len > 0 {
             dispatch!(level(), simd => tree.add_node(simd, whole));
         }
+        tree.row_extents = extents_of(&tree.nodes, &tree.rows);
         let edges = tree.boxes.iter().zip((0..dim).cycle());
         tree.coarse_boxes = edges.map(|(edges, c)| edges.map(|edge| tree.frame.map(c, edge))).collect();
         tree
@@ -129,6 +138,12 @@ impl Tree {
     #[inline(always)]
     pub fn block(&self, block: usize) -> &[[f64; WIDTH]] {
         &self.blocks[block * self.dim..][..self.dim]
+    }
+
+    /// The coordinates of the point at `place`, which is block × [`WIDTH`] + lane.
+    #[inline(always)]
+    pub fn point(&self, place: usize) -> impl Iterator<Item = f64> {
+        self.block(place / WIDTH).iter().map(move |values| values[place % WIDTH])
     }
 
     #[inline(always)]
@@ -162,14 +177,8 @@ impl Tree {
     /// Adds the node over `span` and all beneath it, and returns its number.
     fn add_node<S: Simd>(&mut self, simd: S, span: Span) -> usize {
         let (number, dim) = (self.nodes.len(), self.dim);
-        let none = [NO_ROW; WIDTH];
-        let mut node = Node {
-            children: [Child::ROOT; WIDTH],
-            first_leaves: none,
-            lowest_rows: none,
-            highest_rows: [0; WIDTH],
-            sizes: [0; WIDTH],
-        };
+        let mut node =
+            Node { children: [Child::ROOT; WIDTH], first_leaves: [NO_ROW; WIDTH], sizes: [0; WIDTH] };
         self.nodes.push(node.clone());
         self.boxes.resize((number + 1) * dim, [[f64::INFINITY; WIDTH], [f64::NEG_INFINITY; WIDTH]]);
         let (parts, count) = divide(span, &self.cuts);
@@ -182,8 +191,6 @@ impl Tree {
                     if part.cuts == 0 {
                         let leaf = self.leaves[part.first_leaf as usize];
                         node.children[place] = leaf;
-                        let rows = &self.rows[leaf.start as usize..].as_flattened()[..part.rows as usize];
-                        (node.lowest_rows[place], node.highest_rows[place]) = (lowest(rows), highest(rows));
                         for coordinate in 0..dim {
                             let first = load(&self.blocks[leaf.start as usize * dim + coordinate]);
                             let (mut low, mut high) = (first, first);
@@ -197,8 +204,6 @@ impl Tree {
                     } else {
                         let below = self.add_node(simd, *part);
                         node.children[place] = Child { start: below as u32, blocks: 0 };
-                        node.lowest_rows[place] = lowest(&self.nodes[below].lowest_rows);
-                        node.highest_rows[place] = highest(&self.nodes[below].highest_rows);
                         for coordinate in 0..dim {
                             let [low, high] = &self.boxes[below * dim + coordinate];
                             let outer = (load(low).reduce_min(), load(high).reduce_max());
@@ -214,14 +219,36 @@ impl Tree {
     }
 }
 
-#[inline(always)]
-fn highest(rows: &[u32]) -> u32 {
-    rows.iter().fold(0, |high, &row| high.max(row))
+/// The extents of every node, given a row or a time for each point of each block.
+pub(super) fn extents_of(nodes: &[Node], keys: &[[u32; WIDTH]]) -> Vec<Extents> {
+    let mut extents = vec![Extents { lowest: [NO_ROW; WIDTH], highest: [0; WIDTH] }; nodes.len()];
+    dispatch!(level(), _ => {
+        // Backwards, since a node comes before those beneath it.
+        for (number, node) in nodes.iter().enumerate().rev() {
+            for place in (0..WIDTH).filter(|&place| node.sizes[place] > 0) {
+                let Child { start, blocks } = node.children[place];
+                let (low, high) = if blocks > 0 {
+                    let keys = &keys[start as usize..].as_flattened()[..node.sizes[place] as usize];
+                    (lowest(keys), highest(keys))
+                } else {
+                    let below = &extents[start as usize];
+                    (lowest(&below.lowest), highest(&below.highest))
+                };
+                (extents[number].lowest[place], extents[number].highest[place]) = (low, high);
+            }
+        }
+    });
+    extents
 }
 
 #[inline(always)]
-fn lowest(rows: &[u32]) -> u32 {
-    rows.iter().fold(NO_ROW, |low, &row| low.min(row))
+fn highest(keys: &[u32]) -> u32 {
+    keys.iter().fold(0, |high, &key| high.max(key))
+}
+
+#[inline(always)]
+fn lowest(keys: &[u32]) -> u32 {
+    keys.iter().fold(NO_ROW, |low, &key| low.min(key))
 }
 
 /// Boxes prune less as the dimension grows, so leaves grow with it.

@@ -3,14 +3,18 @@
 //! [`split`] orders the rows and [`layout`] stores them. [`search`] answers one query exactly. [`batch`]
 //! sorts many queries into packets of nearby ones, which [`filter`] runs through the tree together in
 //! `f32` and [`confirm`] then checks in `f64`; what cannot be confirmed goes to [`search`].
+//! [`pairs`] counts pairs and takes off those that are [`excluded`]. All of them place the Theiler window
+//! by [`times`].
 
 mod batch;
 mod confirm;
+mod excluded;
 mod filter;
 mod layout;
 mod pairs;
 mod search;
 mod split;
+mod times;
 
 use fearless_simd::dispatch;
 
@@ -21,6 +25,7 @@ use crate::{
     nearest::Nearest, norm::is_maximum, points::check_point, simd::level,
 };
 use layout::Tree;
+use times::{LatestDates, Times};
 
 /// With no more queries than this, scanning every point costs less than building the tree.
 const FEW_QUERIES: usize = 48;
@@ -29,6 +34,7 @@ const FEW_QUERIES: usize = 48;
 #[derive(Debug, Clone)]
 pub struct StaticIndex {
     tree: Tree,
+    dates: LatestDates,
     progress: Progress,
 }
 
@@ -62,7 +68,11 @@ impl StaticIndex {
     fn build(points: &Points, ascending: impl ExactSizeIterator<Item = usize>, flat: bool) -> Self {
         let mut rows = Vec::with_capacity(ascending.len());
         rows.extend(ascending.filter(|&row| points.is_complete(row)).map(|row| row as u32));
-        Self { tree: Tree::new(points, rows, flat), progress: Progress::default() }
+        Self {
+            tree: Tree::new(points, rows, flat),
+            dates: LatestDates::default(),
+            progress: Progress::default(),
+        }
     }
 
     /// Lets an observer follow and cancel batch searches and pair counts. Each query is one step.
@@ -93,12 +103,14 @@ impl StaticIndex {
         eligibility: &Eligibility,
     ) -> Result<Vec<Neighbor>, Error> {
         check_point(point, self.tree.dim)?;
-        let window = row.map_or(0..0, |row| eligibility.window(row));
+        let window = row.map_or(0..0, |row| eligibility.window_times(row));
         let admission = eligibility.checked::<N>(self.tree.row_end)?.outside(window);
+        let dates = self.dates.get(&self.tree, eligibility.groups);
+        let (tree, times) = (&self.tree, Times::new(&self.tree, dates.as_deref()));
         let mut nearest = Nearest::default();
         nearest.restart(k, f64::INFINITY);
         let stack = &mut Vec::with_capacity(64);
-        dispatch!(level(), simd => search::search::<_, N>(simd, &self.tree, point, &admission, stack, &mut nearest));
+        dispatch!(level(), simd => search::search::<_, N>(simd, tree, times, point, &admission, stack, &mut nearest));
         Ok(nearest.finish::<N>())
     }
 
@@ -125,7 +137,16 @@ impl StaticIndex {
         eligibility: &Eligibility,
     ) -> Result<NeighborTable, Error> {
         let run = if maximum { batch::run::<Maximum> } else { batch::run::<Euclidean> };
-        run(&self.tree, queries, rows, k, eligibility, &self.progress)
+        let dates = self.dates.get(&self.tree, eligibility.groups);
+        run(
+            &self.tree,
+            Times::new(&self.tree, dates.as_deref()),
+            queries,
+            rows,
+            k,
+            eligibility,
+            &self.progress,
+        )
     }
 
     /// For each of the ascending `radii`, counts the (query, eligible row) pairs that are closer than it.
@@ -140,7 +161,9 @@ impl StaticIndex {
         eligibility: &Eligibility,
     ) -> Result<PairCounts, Error> {
         self.check_queries(queries, rows)?;
-        pairs::count::<N>(&self.tree, queries, rows, radii, eligibility, &self.progress)
+        let dates = self.dates.get(&self.tree, eligibility.groups);
+        let times = Times::new(&self.tree, dates.as_deref());
+        pairs::count::<N>(&self.tree, times, queries, rows, radii, eligibility, &self.progress)
     }
 
     fn check_queries(&self, queries: &Points, rows: &[usize]) -> Result<(), Error> {

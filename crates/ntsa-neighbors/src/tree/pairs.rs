@@ -1,21 +1,24 @@
 //! Counts pairs by radius without storing them.
 //!
 //! A box that no radius cuts through is counted whole, so time follows the number of pairs near the radii.
-//! The walk ignores the window and the mask; the few pairs that they exclude are taken off afterwards.
+//! The walk ignores the window and the mask; the pairs that they exclude are taken off afterwards.
 
 use fearless_simd::{dispatch, prelude::*};
 use rayon::prelude::*;
 
 use super::{
+    excluded::Excluded,
     layout::{Child, Tree, WIDTH},
     search::{set_bits, to_far_sides, to_near_sides, to_points},
+    times::Times,
 };
-use crate::{Eligibility, Error, Norm, Points, Progress, norm, simd::level, table::NO_ROW};
+use crate::{Eligibility, Error, Norm, Points, Progress, norm, simd::level};
 
 const QUERIES_PER_TASK: usize = 64;
 
 /// The result of [`StaticIndex::count_pairs`](crate::StaticIndex::count_pairs).
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PairCounts {
     /// For each radius, the eligible pairs that are closer than it.
     pub closer: Vec<u64>,
@@ -25,6 +28,7 @@ pub struct PairCounts {
 
 pub(super) fn count<N: Norm>(
     tree: &Tree,
+    times: Times,
     points: &Points,
     rows: &[usize],
     radii: &[f64],
@@ -40,32 +44,29 @@ pub(super) fn count<N: Norm>(
     // Shell 0 holds the pairs within the minimum distance, and the last those beyond every radius.
     let edges: Vec<f64> =
         [floor].into_iter().chain(radii.iter().map(|&r| norm::reaching::<N>(r).max(floor))).collect();
-    let mut places: Vec<(usize, usize)> =
-        tree.rows.as_flattened().iter().map(|&row| row as usize).zip(0..).collect();
-    places.retain(|&(row, _)| row != NO_ROW as usize);
-    places.sort_unstable();
-    let (open, masked): (Vec<_>, Vec<_>) =
-        places.iter().partition(|(row, _)| eligibility.mask.is_none_or(|mask| mask[*row]));
+    let excluded = Excluded::new(tree, times, eligibility.mask);
 
     let empty = || vec![0_u64; edges.len() + 1];
     let count_task = |rows: &[usize]| {
-        let (mut shells, mut stack) = (empty(), Vec::new());
+        let (mut all, mut taken) = (empty(), empty());
+        let (mut stack, mut other) = (Vec::new(), Vec::new());
         for &row in rows.iter().filter(|&&row| tree.len > 0 && points.is_complete(row)) {
             let point: Vec<f64> = points.point(row).collect();
-            dispatch!(level(), simd => walk::<_, N>(simd, tree, &point, &edges, &mut stack, &mut shells));
-            let window = eligibility.window(row);
-            let [start, end] =
-                [window.start, window.end].map(|edge| open.partition_point(|&(row, _)| row < edge));
-            let mut other = point.clone();
-            for &(_, place) in open[start..end].iter().chain(&masked) {
-                other
-                    .iter_mut()
-                    .zip(tree.block(place / WIDTH))
-                    .for_each(|(to, from)| *to = from[place % WIDTH]);
-                shells[shell_of(&edges, norm::reduced::<N>(&other, &point))] -= 1;
+            let mut add_tree = |tree: &Tree, shells: &mut [u64]| {
+                dispatch!(level(), simd => walk::<_, N>(simd, tree, &point, &edges, &mut stack, shells));
+            };
+            add_tree(tree, &mut all);
+            let window = eligibility.window_times(row);
+            for crowd in excluded.crowds(&window) {
+                add_tree(crowd, &mut taken);
+            }
+            for place in excluded.places(&window) {
+                other.clear();
+                other.extend(tree.point(place));
+                taken[shell_of(&edges, norm::reduced::<N>(&other, &point))] += 1;
             }
         }
-        progress.advance(rows.len()).map(|()| shells)
+        progress.advance(rows.len()).map(|()| all.iter().zip(taken).map(|(all, taken)| all - taken).collect())
     };
     let add = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(&b).map(|(a, b)| a + b).collect());
     let shells = rows.par_chunks(QUERIES_PER_TASK).map(count_task).try_reduce(empty, add)?;

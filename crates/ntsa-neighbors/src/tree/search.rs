@@ -5,7 +5,10 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::layout::{Child, Edges, Tree, WIDTH};
+use super::{
+    layout::{Child, Edges, Tree, WIDTH},
+    times::Times,
+};
 use crate::{
     Norm,
     eligibility::Admission,
@@ -20,6 +23,7 @@ pub(super) type Stack = Vec<(Candidate, Child)>;
 pub(super) fn search<S: Simd, N: Norm>(
     simd: S,
     tree: &Tree,
+    times: Times,
     point: &[f64],
     admission: &Admission,
     stack: &mut Stack,
@@ -39,7 +43,10 @@ pub(super) fn search<S: Simd, N: Norm>(
             for lane in set_bits(near.to_bitmask()) {
                 let row = tree.rows[block][lane];
                 let candidate = (distances[lane], row as usize);
-                if row != NO_ROW && candidate < nearest.bar() && admission.admits(candidate.1) {
+                if row != NO_ROW
+                    && candidate < nearest.bar()
+                    && admission.admits(candidate.1, times.points[block][lane] as usize)
+                {
                     nearest.insert(candidate);
                 }
             }
@@ -54,14 +61,13 @@ pub(super) fn search<S: Simd, N: Norm>(
             open &= to_far_sides::<S, N>(simd, boxes, point).simd_ge(admission.floor);
         }
         let (base, bounds) = (stack.len(), bounds.to_array());
+        let (rows, times) = (&tree.row_extents[child.start as usize], &times.boxes[child.start as usize]);
+        let in_window = |time: u32| admission.window.contains(&(time as usize));
         for place in set_bits(open.to_bitmask()) {
-            if [node.lowest_rows, node.highest_rows]
-                .iter()
-                .all(|rows| admission.window.contains(&(rows[place] as usize)))
-            {
+            if in_window(times.lowest[place]) && in_window(times.highest[place]) {
                 continue;
             }
-            let entry = ((bounds[place], node.lowest_rows[place] as usize), node.children[place]);
+            let entry = ((bounds[place], rows.lowest[place] as usize), node.children[place]);
             let mut at = stack.len();
             stack.push(entry);
             while at > base && stack[at - 1].0 < entry.0 {
