@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::error::{Error, require};
-use crate::model::{Dynamics::Delayed, Halt, Orbit, Spec, check_bounded};
+use crate::model::{Dynamics::Delayed, Spec};
+use crate::orbit::{Halt, Orbit, check_bounded};
 
 pub(crate) const COUPLED_LOGISTIC: Spec<2, 5> = Spec {
     variables: ["x", "y"],

@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 
 use crate::error::{Error, require};
-use crate::model::{Dynamics::Delayed, Halt, Orbit, Spec, check_bounded};
+use crate::model::{Dynamics::Delayed, Spec};
+use crate::orbit::{Halt, Orbit, check_bounded};
 
 /// The variables split the delay into this many equal parts.
 const PARTS: usize = 4;

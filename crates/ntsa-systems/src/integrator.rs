@@ -8,7 +8,7 @@
 use nalgebra::SVector;
 
 use crate::error::MAX_STEPS;
-use crate::model::{Halt, Orbit, Rule, check_bounded};
+use crate::orbit::{Halt, Orbit, Rule, check_bounded};
 
 const SUBSTEPS: f64 = 4.0;
 /// The error allowed in one step, relative to one plus the largest variable.

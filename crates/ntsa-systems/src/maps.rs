@@ -4,27 +4,7 @@ use std::f64::consts::TAU;
 
 use libm::{exp, sin, sincos};
 
-use crate::model::{Dynamics::Map, Halt, Orbit, Rule, Spec, check_bounded};
-
-pub(crate) struct Iteration<const N: usize, const P: usize> {
-    pub rule: Rule<N, P>,
-    pub parameters: [f64; P],
-    pub state: [f64; N],
-}
-
-impl<const N: usize, const P: usize> Orbit for Iteration<N, P> {
-    fn advance(&mut self, time: f64) -> Result<(), Halt> {
-        for _ in 0..time as u64 {
-            self.state = (self.rule)(self.state, self.parameters);
-            check_bounded(&self.state)?;
-        }
-        Ok(())
-    }
-
-    fn state(&self) -> &[f64] {
-        &self.state
-    }
-}
+use crate::model::{Dynamics::Map, Spec};
 
 pub(crate) const HENON: Spec<2, 2> = Spec {
     variables: ["x", "y"],

@@ -1,8 +1,9 @@
 //! What every kind of system provides to the sampling loop.
 
-use crate::error::{Error, MAX_MAGNITUDE};
+use crate::error::Error;
 use crate::integrator::Integrator;
-use crate::maps::Iteration;
+use crate::iteration::Iteration;
+use crate::orbit::{Orbit, Rule};
 
 /// A system's equations and defaults.
 pub(crate) trait Model {
@@ -15,34 +16,7 @@ pub(crate) trait Model {
     fn launch(&self, start: &[f64], parameters: &[f64]) -> Result<Box<dyn Orbit>, Error>;
 }
 
-/// A running system.
-pub(crate) trait Orbit {
-    /// The internal steps that advancing by `time` is expected to take.
-    fn cost(&self, time: f64) -> f64 {
-        time
-    }
-    /// Moves on by `time`, a whole number for maps.
-    fn advance(&mut self, time: f64) -> Result<(), Halt>;
-    fn state(&self) -> &[f64];
-}
-
-/// Why an orbit could not go on.
-pub(crate) enum Halt {
-    Diverged { variable: usize, value: f64 },
-    TooStiff { substep: f64 },
-}
-
-pub(crate) fn check_bounded(state: &[f64]) -> Result<(), Halt> {
-    match state.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE) {
-        Some(variable) => Err(Halt::Diverged { variable, value: state[variable] }),
-        None => Ok(()),
-    }
-}
-
-/// The next state of a map, or the velocity of a flow, from the state and the parameters.
-pub(crate) type Rule<const N: usize, const P: usize> = fn([f64; N], [f64; P]) -> [f64; N];
-
-pub(crate) fn array<const N: usize>(values: &[f64]) -> [f64; N] {
+fn array<const N: usize>(values: &[f64]) -> [f64; N] {
     std::array::from_fn(|index| values[index])
 }
 

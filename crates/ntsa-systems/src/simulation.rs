@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::error::{Error, MAX_STEPS, check_finite, check_size, require};
-use crate::model::{Halt, check_bounded};
+use crate::orbit::{Halt, check_bounded};
 use crate::random::Stream;
 use crate::system::System;
 
@@ -34,8 +34,11 @@ pub struct Simulation {
 
 /// An orbit sampled at equal intervals.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Trajectory {
     /// A row for each sample, oldest first, and a column for each of [`System::variables`].
+    #[cfg_attr(feature = "serde", serde(with = "crate::json"))]
     pub states: DMatrix<f64>,
     /// The time between rows.
     pub step: f64,
