@@ -10,10 +10,14 @@ const RANK_TOLERANCE: f64 = 1e-13;
 
 /// The least-squares linear forecast from a state: the baseline that nonlinear structure must beat.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Autoregression {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     centre: Vec<f64>,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     level: f64,
     /// The weight of each coordinate.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub coefficients: Vec<f64>,
 }
 

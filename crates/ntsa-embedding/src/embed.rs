@@ -41,8 +41,11 @@ impl Term {
 
 /// Reconstructed states. Those that touch a missing sample or cross a group boundary are left out.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Embedding {
     /// One state to a row.
+    #[cfg_attr(feature = "serde", serde(with = "crate::json::matrix_rows"))]
     pub states: DMatrix<f64>,
     /// For each row, the position in the series of its newest sample.
     pub origins: Vec<usize>,

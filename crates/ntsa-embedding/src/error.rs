@@ -35,6 +35,8 @@ pub enum Error {
     LengthMismatch { expected: usize, found: usize },
     #[error("the series differ in their groups")]
     GroupMismatch,
+    #[error("the samples lie {stride} apart in memory; copy them into a contiguous array first")]
+    NotContiguous { stride: isize },
     #[error("a term refers to variable {variable}, but there are {variables} variables")]
     UnknownVariable { variable: usize, variables: usize },
     #[error("a matrix of {rows} by {columns} values exceeds the limit of {MAX_MATRIX_VALUES}")]

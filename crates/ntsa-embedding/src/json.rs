@@ -1,6 +1,7 @@
 //! Field attributes that let results be written as JSON and read back.
 //!
-//! JSON has no NaN, so `serde_json` writes it as `null`, which a plain `f64` then refuses to read.
+//! JSON has no NaN, so `serde_json` writes it as `null`, which a plain `f64` then refuses to read. An
+//! infinity is written as `null` too, and so comes back as NaN.
 
 use nalgebra::DMatrix;
 use serde::{Deserialize as _, Deserializer, Serializer, de::DeserializeOwned};

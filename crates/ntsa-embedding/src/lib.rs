@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod autoregression;
+mod calendar;
+mod convert;
 mod correlation;
 mod dimension;
 mod embed;
@@ -31,8 +33,10 @@ pub use lag::{
 };
 pub use limits::{MAX_BINS, MAX_DIM, MAX_MATRIX_VALUES};
 pub use lyapunov::{Lyapunov, LyapunovExponent, LyapunovOptions, lyapunov_exponent};
-pub use nalgebra::DMatrix;
-pub use ntsa_neighbors::{Groups, Observer, Points, Progress};
+pub use nalgebra::{DMatrix, DVector, DVectorView};
+#[cfg(feature = "ndarray")]
+pub use ndarray;
+pub use ntsa_neighbors::{Cancelled, Error as NeighborsError, Groups, Observer, Points, Progress};
 pub use random::Sampling;
 pub use samples::Samples;
 pub use series::{Pooling, Series};

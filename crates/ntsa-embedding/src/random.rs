@@ -5,6 +5,7 @@ use crate::{Error, limits::check_count};
 
 /// How much of the data an estimate looks at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sampling {
     /// Everything.
     All,

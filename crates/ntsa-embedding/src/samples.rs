@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use ntsa_neighbors::{Eligibility, Groups};
 
-use crate::{Error, Pooling, Series};
+use crate::{Error, Pooling, Series, calendar::Coverage};
 
 /// Samples that [`Samples::sorted_sample`] looks at.
 const SORTED_SAMPLE: usize = 10_000;
@@ -15,7 +15,7 @@ pub struct Samples<'a> {
     groups: Groups<'a>,
     unit: f64,
     present: usize,
-    distinct_times: usize,
+    coverage: Coverage,
     min: f64,
     max: f64,
     mean: f64,
@@ -56,8 +56,8 @@ impl<'a> Samples<'a> {
         if deviation < ntsa_neighbors::MIN_MAGNITUDE {
             return Err(Error::ConstantGroups { groups: series.group_ranges().count() });
         }
-        let distinct_times = if series.groups.shares_calendar() { count_times(series) } else { present };
-        Ok(Self { values, groups: series.groups, unit, present, distinct_times, min, max, mean, deviation })
+        let coverage = Coverage::of(series, present);
+        Ok(Self { values, groups: series.groups, unit, present, coverage, min, max, mean, deviation })
     }
 
     /// What one of these values is in the series' own units: 1, unless those are extreme.
@@ -93,7 +93,12 @@ impl<'a> Samples<'a> {
     /// The number of times at which some sample is present. Sites on one calendar may all repeat one series,
     /// so this is what counts as evidence. Without a shared calendar it is [`present`](Self::present).
     pub fn distinct_times(&self) -> usize {
-        self.distinct_times
+        self.coverage.present
+    }
+
+    /// The series' length in time, missing samples included. Groups on one calendar overlap in it.
+    pub(crate) fn duration(&self) -> usize {
+        self.coverage.steps
     }
 
     /// The prepared values.
@@ -146,19 +151,6 @@ impl<'a> Samples<'a> {
             ..Eligibility::theiler(theiler)
         }
     }
-}
-
-/// The number of times at which some group has a sample.
-fn count_times(series: Series) -> usize {
-    let mut times = Vec::with_capacity(series.len());
-    for group in series.group_ranges() {
-        let dated = series.values[group.clone()].iter().zip(series.groups.time_of(group.start)..);
-        times.extend(dated.filter(|(value, _)| !value.is_nan()).map(|(_, time)| time));
-    }
-    // The stable sort merges the groups' ascending runs.
-    times.sort();
-    times.dedup();
-    times.len()
 }
 
 fn sorted_sample(values: &[f64]) -> Vec<f64> {

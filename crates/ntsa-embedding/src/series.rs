@@ -7,6 +7,7 @@ use crate::Error;
 
 /// How stacked groups are combined.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pooling {
     /// Each group is centred on its own mean, since groups at different levels would fake structure.
     #[default]
@@ -17,8 +18,9 @@ pub enum Pooling {
 
 /// Evenly spaced samples, borrowed. NaN is a missing sample, and keeps its place in time.
 ///
-/// Slices, arrays and vectors convert into one. Sites, trials or subjects can be stacked as groups: no
-/// vector, target or Theiler window crosses from one to the next.
+/// Slices, arrays, vectors and `nalgebra` columns convert into one, and with the feature `ndarray` so do its
+/// contiguous arrays. Sites, trials or subjects can be stacked as groups: no vector or target crosses from one
+/// to the next. Nor does a Theiler window, unless they [share a calendar](Groups::with_calendar).
 ///
 /// ```
 /// use ntsa_embedding::{Groups, Series, lagged_embed};
@@ -103,23 +105,5 @@ impl<'a> Series<'a> {
             return Err(Error::GroupMismatch);
         }
         other.check()
-    }
-}
-
-impl<'a> From<&'a [f64]> for Series<'a> {
-    fn from(values: &'a [f64]) -> Self {
-        Self::new(values)
-    }
-}
-
-impl<'a> From<&'a Vec<f64>> for Series<'a> {
-    fn from(values: &'a Vec<f64>) -> Self {
-        Self::new(values)
-    }
-}
-
-impl<'a, const LEN: usize> From<&'a [f64; LEN]> for Series<'a> {
-    fn from(values: &'a [f64; LEN]) -> Self {
-        Self::new(values)
     }
 }

@@ -1,5 +1,7 @@
 //! Each estimator against its definition, on a series with gaps and groups.
 
+use std::collections::BTreeSet;
+
 use ntsa_embedding::*;
 use ntsa_neighbors::SimdLevel;
 use ntsa_systems::{System, add_noise};
@@ -13,8 +15,23 @@ fn gappy() -> Vec<f64> {
     x
 }
 
+/// The first time of each group, if they share a calendar.
+type Calendar = Option<&'static [usize]>;
+
+const CALENDARS: [Calendar; 3] = [None, Some(&[40, 0, 95]), Some(&[5, 1 << 30, 170])];
+
 fn grouped(values: &[f64]) -> Series<'_> {
-    Series::new(values).with_groups(Groups::starting_at(&STARTS).unwrap()).with_pooling(Pooling::Raw)
+    dated(values, None)
+}
+
+fn dated(values: &[f64], calendar: Calendar) -> Series<'_> {
+    let groups = Groups::starting_at(&STARTS).unwrap();
+    let groups = calendar.map_or(groups, |first_times| groups.with_calendar(first_times).unwrap());
+    Series::new(values).with_groups(groups).with_pooling(Pooling::Raw)
+}
+
+fn time(row: usize, first_times: &[usize]) -> usize {
+    first_times[group(row)] + row - STARTS.into_iter().rfind(|&start| start <= row).unwrap_or(0)
 }
 
 fn group(row: usize) -> usize {
@@ -27,8 +44,11 @@ fn vectors(x: &[f64], dim: usize, lag: usize) -> Vec<(usize, Vec<f64>)> {
     all.filter(|(_, vector)| vector.iter().all(|value| !value.is_nan())).collect()
 }
 
-fn apart(a: usize, b: usize, theiler: usize) -> bool {
-    a.abs_diff(b) > theiler || group(a) != group(b)
+fn apart(a: usize, b: usize, theiler: usize, calendar: Calendar) -> bool {
+    match calendar {
+        Some(first_times) => time(a, first_times).abs_diff(time(b, first_times)) > theiler,
+        None => a.abs_diff(b) > theiler || group(a) != group(b),
+    }
 }
 
 fn maximum(a: &[f64], b: &[f64]) -> f64 {
@@ -45,10 +65,10 @@ fn average(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// Each row's distance to its nearest neighbour, and the gap between their next coordinates.
-fn partings(x: &[f64], dim: usize, norm: fn(&[f64], &[f64]) -> f64) -> Vec<(f64, f64)> {
+fn partings(x: &[f64], dim: usize, norm: fn(&[f64], &[f64]) -> f64, calendar: Calendar) -> Vec<(f64, f64)> {
     let rows = vectors(x, dim + 1, 7);
     let nearest = |(row, own): &(usize, Vec<f64>)| {
-        let others = rows.iter().filter(|(other, _)| apart(*row, *other, 12));
+        let others = rows.iter().filter(|(other, _)| apart(*row, *other, 12, calendar));
         let pairs =
             others.map(|(_, other)| (norm(&own[..dim], &other[..dim]), (own[dim] - other[dim]).abs()));
         pairs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
@@ -110,20 +130,27 @@ fn autocorrelation_of_a_long_series() {
 
 #[test]
 fn false_neighbours_and_cao() {
+    CALENDARS.into_iter().for_each(check_false_neighbours_and_cao);
+}
+
+fn check_false_neighbours_and_cao(calendar: Calendar) {
     let x = gappy();
     let (lag, theiler, queries, deviation) =
         (Some(7), Some(12), Sampling::All, Samples::new(&x).unwrap().deviation());
     let fnn = FnnOptions { lag, theiler, queries, max_dim: 4, threshold: 0.0, ..Default::default() };
-    let fnn = false_nearest_neighbours(grouped(&x), &fnn).unwrap();
+    let fnn = false_nearest_neighbours(dated(&x, calendar), &fnn).unwrap();
     let cao = cao_embedding_dimension(
-        grouped(&x),
+        dated(&x, calendar),
         &CaoOptions { lag, theiler, queries, max_dim: 4, ..Default::default() },
     )
     .unwrap();
     for dim in 1..=4 {
         let is_false = |(r, e): (f64, f64)| f64::from(e / r > 10.0 || r.hypot(e) / deviation > 2.0);
-        assert_close(fnn.fractions[dim - 1], average(partings(&x, dim, euclidean).into_iter().map(is_false)));
-        let [own, next] = [dim, dim + 1].map(|dim| partings(&x, dim, maximum));
+        assert_close(
+            fnn.fractions[dim - 1],
+            average(partings(&x, dim, euclidean, calendar).into_iter().map(is_false)),
+        );
+        let [own, next] = [dim, dim + 1].map(|dim| partings(&x, dim, maximum, calendar));
         let ratio =
             |term: fn(&(f64, f64)) -> f64| average(next.iter().map(term)) / average(own.iter().map(term));
         assert_close(cao.e1[dim - 1], ratio(|(r, e)| r.max(*e) / r));
@@ -133,17 +160,23 @@ fn false_neighbours_and_cao() {
 
 #[test]
 fn correlation_sums_at_every_simd_level() {
+    CALENDARS.into_iter().for_each(check_correlation_sums);
+}
+
+fn check_correlation_sums(calendar: Calendar) {
     let x = gappy();
     for (level, (lag, theiler)) in SimdLevel::available().into_iter().zip([(7, 70), (3, 0), (1, 5), (2, 130)])
     {
         level.limit();
         let options =
             CorrelationOptions { lag: Some(lag), theiler: Some(theiler), max_dim: 5, ..Default::default() };
-        let got = correlation_dimension(grouped(&x), &options).unwrap().sums;
+        let got = correlation_dimension(dated(&x, calendar), &options).unwrap().sums;
         for dim in 1..=5 {
             let rows = vectors(&x, dim, lag);
             let pairs = rows.iter().flat_map(|a| {
-                rows.iter().filter(move |b| a.0 < b.0 && apart(a.0, b.0, theiler)).map(move |b| (a, b))
+                rows.iter()
+                    .filter(move |b| a.0 < b.0 && apart(a.0, b.0, theiler, calendar))
+                    .map(move |b| (a, b))
             });
             let distances: Vec<f64> = pairs.map(|(a, b)| maximum(&a.1, &b.1)).collect();
             assert_eq!(got.pairs[dim - 1], distances.len() as u64);
@@ -151,6 +184,17 @@ fn correlation_sums_at_every_simd_level() {
                 assert_close(sum, average(distances.iter().map(|distance| f64::from(distance < radius))));
             }
         }
+    }
+}
+
+#[test]
+fn distinct_times() {
+    let x = gappy();
+    for calendar in CALENDARS {
+        let present = (0..x.len()).filter(|&row| !x[row].is_nan());
+        let times: BTreeSet<usize> =
+            present.map(|row| calendar.map_or(row, |first| time(row, first))).collect();
+        assert_eq!(Samples::new(dated(&x, calendar)).unwrap().distinct_times(), times.len());
     }
 }
 

@@ -18,6 +18,8 @@ use crate::{Samples, random};
 
 /// Pairs in a word, and words for each step: one for each radius, and one for "any distance".
 const WORD: usize = 64;
+/// The code of a pair that no radius holds, not even "any distance".
+const NO_PAIR: u8 = u8::MAX;
 /// The steps whose pairs one tile counts.
 const STEPS: usize = 96;
 /// Pairs that are worth a task of their own.
@@ -30,6 +32,8 @@ pub(super) struct Sweep<'a> {
     values: Vec<f64>,
     /// 1 where the sample one lag on is in the same group.
     linked: Vec<u8>,
+    /// The time of each sample, padded as `values` is, if the groups share a calendar.
+    times: Option<Vec<u32>>,
     len: usize,
     eligibility: Eligibility<'a>,
     dims: usize,
@@ -47,7 +51,12 @@ impl<'a> Sweep<'a> {
             .for_each(|group| linked[group.start..group.end - lag].fill(1));
         let eligibility = Eligibility { groups: series.groups, ..Eligibility::theiler(theiler) };
         let values = standard.chain([f64::NAN; WORD]).collect();
-        Self { values, linked, len: series.len(), eligibility, dims, lag }
+        let time_of = |row| series.groups.time_of(row) as u32;
+        let times = series
+            .groups
+            .shares_calendar()
+            .then(|| (0..series.len()).map(time_of).chain([0; WORD]).collect());
+        Self { values, linked, times, len: series.len(), eligibility, dims, lag }
     }
 
     /// The counts for dimensions from 1, over all pairs or a random share that comes to about `limit`.
@@ -97,10 +106,7 @@ impl<'a> Sweep<'a> {
         for ((row, words), link) in rows.zip(words.iter_mut()).zip(&mut links) {
             let first = row + offset;
             let mut codes = self.codes(simd, row, first);
-            let in_window = self.eligibility.window(row).end.saturating_sub(first).min(WORD);
-            if in_window > 0 {
-                codes[..in_window].fill(u8::MAX);
-            }
+            self.strike_out_window(row, first, &mut codes);
             let (codes, mut radius) = (u8x64::load_array(simd, codes), u8x64::splat(simd, 0));
             for word in words {
                 *word = codes.simd_le(radius).to_bitmask();
@@ -132,6 +138,20 @@ impl<'a> Sweep<'a> {
         }
     }
 
+    /// Takes the samples in the Theiler window of `row` out of the word from `first`, which lies after `row`.
+    #[inline(always)]
+    fn strike_out_window(&self, row: usize, first: usize, codes: &mut [u8; WORD]) {
+        let window = self.eligibility.window_times(row);
+        if let Some(times) = &self.times {
+            let (start, end) = (window.start as u32, u32::try_from(window.end).unwrap_or(u32::MAX));
+            for (code, time) in codes.iter_mut().zip(&times[first..][..WORD]) {
+                *code = if (start..end).contains(time) { NO_PAIR } else { *code };
+            }
+        } else if window.end > first {
+            codes[..(window.end - first).min(WORD)].fill(NO_PAIR);
+        }
+    }
+
     /// For a word of samples from `first`, the lowest radius that holds each one's distance from `row`.
     #[inline(always)]
     fn codes<S: Simd>(&self, _simd: S, row: usize, first: usize) -> [u8; WORD] {
@@ -141,7 +161,7 @@ impl<'a> Sweep<'a> {
         let mut codes = [0; WORD];
         for (code, other) in codes.iter_mut().zip(others) {
             let top = ((other - own).abs().to_bits() >> FINE_BITS) as i32;
-            *code = if top >= NOT_FINITE { u8::MAX } else { (top - BELOW).clamp(0, RADII as i32) as u8 };
+            *code = if top >= NOT_FINITE { NO_PAIR } else { (top - BELOW).clamp(0, RADII as i32) as u8 };
         }
         codes
     }

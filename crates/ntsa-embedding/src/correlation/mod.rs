@@ -1,6 +1,7 @@
 //! Correlation sums, the dimension that their scaling gives, and the Takens bound.
 
 mod diagonals;
+mod margin;
 mod region;
 mod sums;
 mod takens;
@@ -57,6 +58,7 @@ impl Default for CorrelationOptions {
 /// The result of [`correlation_dimension`] or [`point_cloud_dimension`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct CorrelationAnalysis {
     /// D2, if there is a scaling region.
     pub correlation_dimension: Option<CorrelationDimension>,
@@ -112,15 +114,18 @@ pub fn correlation_dimension<'a>(
         });
     }
     let resolution = samples.resolution() * samples.unit();
-    let (size, independent) = (samples.deviation() * samples.unit(), samples.present() as f64 / lag as f64);
+    let size = samples.deviation() * samples.unit();
     let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
-    Ok(CorrelationAnalysis {
-        correlation_dimension: Search { sums: &sums, size, resolution, independent, agreeing: AGREEING }
-            .find(dim),
-        sums,
-        lag: Some(lag),
-        theiler,
-    })
+    let times = samples.distinct_times() as f64;
+    let search = Search {
+        sums: &sums,
+        size,
+        resolution,
+        independent: times / lag as f64,
+        distinct_pairs: times * times / 2.0,
+        agreeing: AGREEING,
+    };
+    Ok(CorrelationAnalysis { correlation_dimension: search.find(dim), sums, lag: Some(lag), theiler })
 }
 
 /// Settings of [`point_cloud_dimension`].
@@ -176,7 +181,14 @@ pub fn point_cloud_dimension(points: &Points, options: &CloudOptions) -> Result<
     }
     let sums = CorrelationSums::new(vec![points.dim()], size, 0.0, vec![counts]);
     let independent = rows.len() as f64;
-    let correlation_dimension =
-        Search { sums: &sums, size, resolution: 0.0, independent, agreeing: 1 }.find(None);
+    let correlation_dimension = Search {
+        sums: &sums,
+        size,
+        resolution: 0.0,
+        independent,
+        distinct_pairs: f64::INFINITY,
+        agreeing: 1,
+    }
+    .find(None);
     Ok(CorrelationAnalysis { correlation_dimension, sums, lag: None, theiler: options.theiler })
 }

@@ -1,12 +1,14 @@
 //! Finds the scaling region: where local slopes are flat over radii and over embedding dimensions.
 //!
-//! Every stretch of usable slopes is given the margin that its flaws warrant, and the narrowest wins. The
-//! weights of the flaws were fitted on the tuning half of `cargo xtask accuracy`, which also checks how often
-//! the margin holds the true value.
+//! Every stretch of usable slopes is given the [margin](super::margin) that its flaws warrant, and the
+//! narrowest wins.
 
 use std::ops::Range;
 
-use super::sums::{CorrelationSums, PER_OCTAVE, RADII};
+use super::{
+    margin::Flaws,
+    sums::{CorrelationSums, PER_OCTAVE, RADII},
+};
 
 /// The fewest pairs on which a slope may rest.
 const MIN_PAIRS: f64 = 500.0;
@@ -18,9 +20,10 @@ const MIN_STEPS: f64 = 4.0;
 const MIN_SLOPES: usize = 3;
 /// The largest relative scatter of slopes in a region.
 const MAX_SCATTER: f64 = 0.08;
-/// A region is no finding if its relative margin is above the second of these. Between the two, the margin
-/// itself must be within [`MAX_MARGIN`].
-const RELATIVE_MARGINS: [f64; 2] = [0.12, 0.16];
+/// A region with a relative margin up to this is a finding.
+const SAFE_RELATIVE_MARGIN: f64 = 0.12;
+/// So is one with up to this, if the margin itself is within [`MAX_MARGIN`].
+const MAX_RELATIVE_MARGIN: f64 = 0.16;
 const MAX_MARGIN: f64 = 0.33;
 /// The margins on either side of D2 that make its 90% interval.
 const COVERING: f64 = 1.1;
@@ -28,6 +31,7 @@ const COVERING: f64 = 1.1;
 /// An estimate of D2, with the scaling region that it comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct CorrelationDimension {
     /// The mean slope in the region.
     pub value: f64,
@@ -41,6 +45,19 @@ pub struct CorrelationDimension {
     pub dim_range: [usize; 2],
 }
 
+/// A flat stretch of slopes.
+struct Region {
+    /// As a share of the estimate.
+    margin: f64,
+    estimate: CorrelationDimension,
+}
+
+impl Region {
+    fn is_finding(&self) -> bool {
+        self.margin <= (MAX_MARGIN / self.estimate.value).clamp(SAFE_RELATIVE_MARGIN, MAX_RELATIVE_MARGIN)
+    }
+}
+
 /// The curves, and what else is known about the data.
 pub(super) struct Search<'a> {
     pub sums: &'a CorrelationSums,
@@ -49,6 +66,8 @@ pub(super) struct Search<'a> {
     pub resolution: f64,
     /// About how many of the states are independent.
     pub independent: f64,
+    /// The most pairs that count as evidence. Sites that repeat one series repeat its pairs too.
+    pub distinct_pairs: f64,
     /// Successive curves that must agree.
     pub agreeing: usize,
 }
@@ -56,7 +75,7 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// In the curves from dimension `dim` on, or in any.
     pub fn find(&self, dim: Option<usize>) -> Option<CorrelationDimension> {
-        let mut best: Option<(f64, CorrelationDimension)> = None;
+        let mut best: Option<Region> = None;
         let firsts = 0..(self.sums.dims.len() + 1).saturating_sub(self.agreeing);
         for first in firsts.filter(|&first| dim.is_none_or(|dim| dim == self.sums.dims[first])) {
             let curves = first..first + self.agreeing;
@@ -64,13 +83,15 @@ impl Search<'_> {
                 (0..RADII).map(|at| curves.clone().all(|curve| self.is_usable(curve, at))).collect();
             for low in 0..RADII {
                 for high in (low..RADII).take_while(|&at| usable[at]).skip(MIN_SLOPES - 1) {
-                    let found = self.judge(curves.clone(), low..high + 1);
-                    best = found.filter(|found| best.is_none_or(|best| found.0 < best.0)).or(best);
+                    if let Some(region) = self.judge(curves.clone(), low..high + 1)
+                        && best.as_ref().is_none_or(|best| region.margin < best.margin)
+                    {
+                        best = Some(region);
+                    }
                 }
             }
         }
-        let [safe, most] = RELATIVE_MARGINS;
-        best.filter(|&(margin, d2)| margin <= (MAX_MARGIN / d2.value).clamp(safe, most)).map(|(_, d2)| d2)
+        best.filter(Region::is_finding).map(|region| region.estimate)
     }
 
     fn is_usable(&self, curve: usize, at: usize) -> bool {
@@ -81,11 +102,11 @@ impl Search<'_> {
     }
 
     fn pairs(&self, curve: usize, at: usize) -> f64 {
-        self.sums.sums[curve][at] * self.sums.pairs[curve] as f64
+        self.sums.sums[curve][at] * (self.sums.pairs[curve] as f64).min(self.distinct_pairs)
     }
 
-    /// A region's relative margin and its estimate, if it is flat at all.
-    fn judge(&self, curves: Range<usize>, radii: Range<usize>) -> Option<(f64, CorrelationDimension)> {
+    /// The region over these curves and radii, if they are flat at all.
+    fn judge(&self, curves: Range<usize>, radii: Range<usize>) -> Option<Region> {
         let CorrelationSums { slopes, sums, pairs, dims, .. } = self.sums;
         let (first, last, low) = (curves.start, curves.end - 1, radii.start);
         let all = slopes[curves.clone()].iter().flat_map(|slopes| &slopes[radii.clone()]);
@@ -95,31 +116,30 @@ impl Search<'_> {
         if !(0.0..=MAX_SCATTER).contains(&scatter) {
             return None;
         }
-        let radius_range = [self.sums.radii[low], self.sums.radii[radii.end - 1 + PER_OCTAVE]];
+        let (smallest, largest) = (self.sums.radii[low], self.sums.radii[radii.end - 1 + PER_OCTAVE]);
         let drift =
             radii.clone().map(|at| slopes[last][at] - slopes[first][at]).sum::<f64>() / radii.len() as f64;
         let below = low.checked_sub(PER_OCTAVE).filter(|&at| self.pairs(first, at) >= MIN_PAIRS / 5.0);
         let above = slopes[(first + last) / 2][(radii.end + 2).min(RADII - 1 - PER_OCTAVE)];
         let independent_pairs = sums[last][low] * (pairs[last] as f64).min(self.independent.powi(2) / 2.0);
-        let flaws = [
-            0.04,
-            2.0 * scatter,
-            0.15 / (radii.len() as f64).sqrt(),
-            // Large scales show the attractor's shape rather than its texture.
-            0.22 * (radius_range[0] / self.size * radius_range[1] / self.size).sqrt(),
-            // Slopes that still rise with the dimension have not saturated.
-            0.7 * drift / value,
-            1.1 / self.independent.sqrt(),
-            0.4 / independent_pairs.sqrt(),
-            // Noise just below, or a bend just above, makes a valley that looks like a plateau.
-            0.18 * below.map_or(0.0, |at| (slopes[first][at] / value - 1.0).max(0.0)),
-            0.15 * (above / value - 1.0),
-        ];
-        let margin = flaws.iter().map(|flaw| flaw * flaw).sum::<f64>().sqrt();
-        let [low, high] = [-COVERING, COVERING].map(|side| value * (1.0 + side * margin));
-        Some((
-            margin,
-            CorrelationDimension { value, low, high, radius_range, dim_range: [dims[first], dims[last]] },
-        ))
+        let flaws = Flaws {
+            scatter,
+            slopes: radii.len() as f64,
+            scale: (smallest / self.size * largest / self.size).sqrt(),
+            drift,
+            independent_states: self.independent,
+            independent_pairs,
+            excess_below: below.map_or(0.0, |at| (slopes[first][at] / value - 1.0).max(0.0)),
+            change_above: above / value - 1.0,
+        };
+        let margin = flaws.relative_margin(value);
+        let estimate = CorrelationDimension {
+            value,
+            low: value * (1.0 - COVERING * margin),
+            high: value * (1.0 + COVERING * margin),
+            radius_range: [smallest, largest],
+            dim_range: [dims[first], dims[last]],
+        };
+        Some(Region { margin, estimate })
     }
 }

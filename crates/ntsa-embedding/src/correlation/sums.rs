@@ -19,16 +19,20 @@ pub(super) fn radii(deviation: f64) -> Vec<f64> {
 /// Correlation sums, indexed `[dimension][radius]`.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct CorrelationSums {
     /// The embedding dimension of each curve.
     pub dims: Vec<usize>,
     /// Four radii to an octave, from 1/8192 to 6 standard deviations, in the series' units.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub radii: Vec<f64>,
     /// The pairs that were compared, for each dimension.
     pub pairs: Vec<u64>,
     /// The share of them that are closer than each radius; NaN without pairs.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub sums: Vec<Vec<f64>>,
     /// The slope of `ln C` against `ln r` from each radius to twice that radius; NaN where either is empty.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub slopes: Vec<Vec<f64>>,
 }
 

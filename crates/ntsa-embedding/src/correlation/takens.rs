@@ -4,6 +4,7 @@ use crate::{Error, Series, limits::check_real};
 /// An embedding dimension that is enough for any attractor of a given dimension.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct TakensBound {
     /// `⌊2D + 1⌋`.
     pub bound: usize,

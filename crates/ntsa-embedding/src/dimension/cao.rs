@@ -47,14 +47,17 @@ impl Default for CaoOptions {
 /// The result of [`cao_embedding_dimension`]. Entry 0 of each curve belongs to dimension 1.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Cao {
     /// The first dimension at which E1 has saturated, if there is one and the data are not too coarse.
     pub dimension: Option<usize>,
     /// The highest dimension tried. It is no finding.
     pub fallback: usize,
     /// Rises towards 1 as the attractor unfolds.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub e1: Vec<f64>,
     /// Near 1 at every dimension for noise, or at a lag far beyond the predictability time.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub e2: Vec<f64>,
     /// The queries that had a neighbour.
     pub queries: Vec<usize>,
@@ -64,6 +67,15 @@ pub struct Cao {
     pub lag: usize,
     /// The Theiler window that was used.
     pub theiler: usize,
+}
+
+/// The means over the queries at one dimension.
+struct Means {
+    /// Cao's `E`.
+    stretch: f64,
+    /// Cao's `E*`.
+    gap: f64,
+    queries: usize,
 }
 
 /// The dimension beyond which another coordinate no longer pulls nearest neighbours apart (Cao 1997).
@@ -91,7 +103,7 @@ pub fn cao_embedding_dimension<'a>(
     let queries = options.queries.limit("queries")?;
     let samples = &Samples::new(series)?;
     let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
-    let (len, least) = (samples.values().len(), (max_dim + 1) * lag + 3);
+    let (len, least) = (samples.duration(), (max_dim + 1) * lag + 3);
     let theiler =
         options.theiler.unwrap_or_else(|| samples.time_scale().theiler.min(len.saturating_sub(least) / 4));
     let needed = least.saturating_add(theiler.saturating_mul(2));
@@ -111,19 +123,20 @@ pub fn cao_embedding_dimension<'a>(
         let stretch = partings.mean(|distance, gap| distance.max(gap) / distance);
         let (stretch, gap) =
             stretch.zip(partings.mean(|_, gap| gap)).ok_or_else(|| search.explain(dim, &partings))?;
-        Ok((stretch, gap, partings.pairs.len()))
+        Ok(Means { stretch, gap, queries: partings.pairs.len() })
     };
-    let dims = (1..max_dim + 2).into_par_iter().with_min_len(if len > SIDE_BY_SIDE { usize::MAX } else { 1 });
+    let takes_turns = samples.values().len() > SIDE_BY_SIDE;
+    let dims = (1..max_dim + 2).into_par_iter().with_min_len(if takes_turns { usize::MAX } else { 1 });
     // Collected whole, so that the error is the lowest dimension's whichever thread fails first.
     let means: Vec<_> = dims.map(means).collect::<Vec<_>>().into_iter().collect::<Result<_, Error>>()?;
     let (e1, e2): (Vec<f64>, Vec<f64>) =
-        means.windows(2).map(|two| (two[1].0 / two[0].0, two[1].1 / two[0].1)).unzip();
+        means.windows(2).map(|two| (two[1].stretch / two[0].stretch, two[1].gap / two[0].gap)).unzip();
     let too_coarse = samples.is_coarse();
     let saturated = |two: &[f64]| (two[1] - two[0]).abs() < tolerance && two[0] >= min_level && !too_coarse;
     Ok(Cao {
         dimension: e1.windows(2).position(saturated).map(|at| at + 1),
         fallback: max_dim,
-        queries: means[..max_dim].iter().map(|means| means.2).collect(),
+        queries: means[..max_dim].iter().map(|means| means.queries).collect(),
         e1,
         e2,
         too_coarse,

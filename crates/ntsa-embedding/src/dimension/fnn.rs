@@ -10,6 +10,9 @@ use crate::{
 /// After a fraction this many times the threshold, the next is seldom the last.
 const FAR: f64 = 15.0;
 const WORTH_A_THREAD: usize = 4000;
+/// The fraction has levelled off once it is within this factor and this margin of its lowest.
+const LEVEL_FACTOR: f64 = 1.5;
+const LEVEL_MARGIN: f64 = 0.02;
 
 /// Settings of [`false_nearest_neighbours`].
 #[derive(Debug, Clone)]
@@ -53,6 +56,7 @@ impl Default for FnnOptions {
 /// The result of [`false_nearest_neighbours`]. Entry 0 of each curve belongs to dimension 1.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct FalseNeighbours {
     /// The first dimension below the threshold, if there is one and the data are not too coarse.
     pub dimension: Option<usize>,
@@ -76,7 +80,11 @@ impl FalseNeighbours {
     /// the fraction above the threshold, and it is no finding either.
     pub fn levels_off(&self) -> usize {
         let floor = self.fractions.iter().copied().fold(1.0, f64::min);
-        self.fractions.iter().position(|&fraction| fraction <= 1.5 * floor + 0.02).unwrap_or(0) + 1
+        self.fractions
+            .iter()
+            .position(|&fraction| fraction <= LEVEL_FACTOR * floor + LEVEL_MARGIN)
+            .unwrap_or(0)
+            + 1
     }
 }
 
@@ -108,7 +116,7 @@ pub fn false_nearest_neighbours<'a>(
     let queries = options.queries.limit("queries")?;
     let samples = &Samples::new(series)?;
     let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
-    let len = samples.values().len();
+    let len = samples.duration();
     if len < lag + 2 {
         return Err(Error::TooShort { purpose: "false neighbours at this lag", len, needed: lag + 2 });
     }
@@ -118,6 +126,8 @@ pub fn false_nearest_neighbours<'a>(
 
     options.progress.begin("false neighbours", max_dim);
     let (mut fractions, mut queries) = (Vec::new(), Vec::new());
+    let can_search_two =
+        (WORTH_A_THREAD..=SIDE_BY_SIDE).contains(&samples.values().len()) && rayon::current_num_threads() > 1;
     let mut ahead = None;
     while fractions.len() < max_dim && fractions.last().is_none_or(|&last| last >= threshold) {
         let dim = fractions.len() + 1;
@@ -125,10 +135,7 @@ pub fn false_nearest_neighbours<'a>(
         let is_far = dim < max_dim && fractions.last().is_none_or(|&last| last > FAR * threshold);
         let partings = match ahead.take() {
             Some(partings) => partings,
-            None if is_far
-                && (WORTH_A_THREAD..=SIDE_BY_SIDE).contains(&len)
-                && rayon::current_num_threads() > 1 =>
-            {
+            None if is_far && can_search_two => {
                 let (own, next) = rayon::join(|| search.at(Euclidean, dim), || search.at(Euclidean, dim + 1));
                 ahead = Some(next);
                 own

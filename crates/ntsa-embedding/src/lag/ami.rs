@@ -29,8 +29,10 @@ impl Default for AmiOptions {
 /// The result of [`average_mutual_information`]. Entry 0 belongs to lag 1.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Ami {
     /// The information in nats; NaN at a lag with no pair.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub ami: Vec<f64>,
     /// The pairs that were used.
     pub pairs: Vec<usize>,

@@ -31,12 +31,15 @@ pub(super) fn of_samples(samples: &Samples, max_lag: usize) -> Vec<f64> {
     let mut sums = lagged_products(series, max_lag, standard);
     if samples.present() < series.len() {
         let present = lagged_products(series, max_lag, |value| f64::from(u8::from(!value.is_nan())));
-        let mut possible = vec![0; max_lag + 1];
+        let mut pairs_without_gaps = vec![0; max_lag + 1];
         for group in series.group_ranges() {
-            possible.iter_mut().zip((1..=group.len()).rev()).for_each(|(total, pairs)| *total += pairs);
+            pairs_without_gaps
+                .iter_mut()
+                .zip((1..=group.len()).rev())
+                .for_each(|(total, pairs)| *total += pairs);
         }
-        for ((sum, present), possible) in sums.iter_mut().zip(present).zip(possible) {
-            *sum = if present < 0.5 { f64::NAN } else { *sum * possible as f64 / present.round() };
+        for ((sum, present), without_gaps) in sums.iter_mut().zip(present).zip(pairs_without_gaps) {
+            *sum = if present < 0.5 { f64::NAN } else { *sum * without_gaps as f64 / present.round() };
         }
     }
     let at_zero = sums[0];

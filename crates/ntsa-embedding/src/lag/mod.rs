@@ -19,6 +19,7 @@ use crate::{
 
 /// How [`optimal_lag`] decides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LagRule {
     /// The first real minimum of AMI, checked against the autocorrelation time; 1 for maps. It widens its
     /// own search for oversampled data, and within a given `max_lag` it may find none.
@@ -31,6 +32,7 @@ pub enum LagRule {
 /// The evidence that settled a lag.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum LagCriterion {
     /// The first minimum of AMI.
     AmiMinimum,
@@ -87,6 +89,7 @@ impl Default for LagOptions {
 /// The result of [`optimal_lag`], with the curves behind it.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Lag {
     /// The lag, if one was found.
     pub lag: Option<usize>,
@@ -97,8 +100,10 @@ pub struct Lag {
     /// The lags at which the curves were measured, ascending; long ranges are thinned.
     pub lags: Vec<usize>,
     /// AMI at each of `lags`, in nats.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub ami: Vec<f64>,
     /// The autocorrelation at each of `lags`.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub autocorrelation: Vec<f64>,
 }
 
@@ -159,7 +164,7 @@ impl Samples<'_> {
     /// The given longest lag, or the default one, checked against the length.
     fn max_lag(&self, given: Option<usize>, purpose: &'static str) -> Result<usize, Error> {
         let len = self.series().longest_group();
-        let default = (self.values().len() / 10).min(len / 2).clamp(1, 500);
+        let default = (self.duration() / 10).min(len / 2).clamp(1, 500);
         let max_lag = check_count("max_lag", given.unwrap_or(default), POSITIVE)?;
         if max_lag >= len { Err(Error::TooShort { purpose, len, needed: max_lag + 1 }) } else { Ok(max_lag) }
     }

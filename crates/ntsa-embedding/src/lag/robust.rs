@@ -11,7 +11,7 @@ use ntsa_neighbors::{Euclidean, Progress};
 use super::{
     Lag, LagCriterion, LagOptions, ami::Binned, autocorrelation, first_minimum::first_dip, roughness,
 };
-use crate::{Error, Samples, dimension::NextValues};
+use crate::{Error, FnnOptions, Samples, dimension::NextValues};
 
 /// Every lag up to this one is measured; later ones are spaced by this fraction of themselves.
 const DENSE_LAGS: usize = 48;
@@ -47,19 +47,22 @@ pub(super) fn choose(samples: &Samples, options: &LagOptions) -> Result<Lag, Err
     let time = time_scale.decorrelation.filter(|&time| time <= allowed);
     let by_time = time.map(|time| (time, LagCriterion::AutocorrelationTime));
     let share = |lag| false_share(samples, lag, time_scale.theiler, &options.progress);
+    let is_well_beyond = |lag: usize, time: usize| 2 * lag > 3 * time + 1;
     let mut found = match (minimum, time) {
         (_, Some(1)) => Some((1, LagCriterion::Uncorrelated)),
-        (Some(lag), Some(time)) if 2 * lag > 3 * time + 1 && share(time)? < share(lag)? => by_time,
+        (Some(lag), Some(time)) if is_well_beyond(lag, time) && share(time)? < share(lag)? => by_time,
         (Some(lag), _) => Some((lag, LagCriterion::AmiMinimum)),
         (None, _) => by_time,
     };
     if time != Some(1) && roughness::steps_like_a_map(samples)? {
-        let wins = match found {
+        let lag_one_wins = match found {
             Some((lag, LagCriterion::AmiMinimum)) => CLEARLY * share(1)? + NEGLIGIBLE < share(lag)?,
             Some((lag, _)) => share(1)? < CLEARLY * share(lag)? + NEGLIGIBLE,
             None => true,
         };
-        found = if wins { Some((1, LagCriterion::MapLike)) } else { found };
+        if lag_one_wins {
+            found = Some((1, LagCriterion::MapLike));
+        }
     }
     Ok(Lag::new(found, lags, ami, &autocorrelation::of_samples(samples, reach)))
 }
@@ -72,7 +75,7 @@ fn steady_bins<'a>(samples: &'a Samples) -> Result<Binned<'a>, Error> {
         [low, .., high] if low < high => *low..=*high,
         _ => samples.min()..=samples.max(),
     };
-    Binned::new(samples, (2 * samples.present()).isqrt().clamp(12, 64), range)
+    Binned::new(samples, (2 * samples.distinct_times()).isqrt().clamp(12, 64), range)
 }
 
 /// The mean over lags within an eighth of each one, taking as many from either side.
@@ -109,7 +112,12 @@ fn end_of_fall(lags: &[usize], curve: &[f64]) -> Option<usize> {
 /// The false fractions at the dimensions where most attractors unfold, added up.
 fn false_share(samples: &Samples, lag: usize, theiler: usize, progress: &Progress) -> Result<f64, Error> {
     let search = NextValues { samples, lag, theiler, queries: QUERIES, seed: 0, progress: progress.nested() };
-    let fraction =
-        |dim| Ok(search.at(Euclidean, dim)?.false_fraction(samples.deviation(), 10.0, 2.0).unwrap_or(1.0));
+    let FnnOptions { ratio_tolerance, size_tolerance, .. } = FnnOptions::default();
+    let fraction = |dim| {
+        Ok(search
+            .at(Euclidean, dim)?
+            .false_fraction(samples.deviation(), ratio_tolerance, size_tolerance)
+            .unwrap_or(1.0))
+    };
     (2..=4).map(fraction).sum()
 }

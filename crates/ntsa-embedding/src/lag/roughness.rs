@@ -3,7 +3,7 @@
 //! What a linear fit cannot say about the next sample is tiny for a well-sampled flow, and random for a
 //! noisy one. Only for a map is it both large and shared by neighbouring states.
 
-use ntsa_neighbors::{Eligibility, Euclidean, Points, StaticIndex};
+use ntsa_neighbors::{Eligibility, Euclidean, Groups, Points, StaticIndex};
 
 use crate::{Autoregression, Error, Samples, embed::complete_starts, random};
 
@@ -20,7 +20,9 @@ const FORESEEN: f64 = 0.25;
 pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
     let values = samples.values();
     let rows = random::draw(&complete_starts(samples.series(), ORDER + 1, 1)?, ROWS, random::stream(0, 0));
-    if rows.len() < 10 * NEIGHBOURS {
+    let groups = samples.series().groups;
+    let times = count_times(groups, &rows);
+    if times < 10 * NEIGHBOURS {
         return Ok(false);
     }
     let past = Points::delays(values, ORDER, 1)?;
@@ -28,7 +30,7 @@ pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
     let residual = |row: usize| (values[row + ORDER] - fit.predict(past.point(row))) / samples.deviation();
 
     let recent = Points::delays(&values[1..], ORDER - 1, 1)?;
-    let rule = Eligibility { groups: samples.series().groups, ..Eligibility::theiler(ORDER) };
+    let rule = Eligibility { groups, ..Eligibility::theiler(ORDER) };
     let table = StaticIndex::with_rows(&recent, &rows)?
         .nearest_batch(Euclidean, &recent, &rows, NEIGHBOURS, &rule)?;
     let shared = |(query, &row): (usize, &usize)| {
@@ -39,6 +41,15 @@ pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
     let count = products.len() as f64;
     let covariance = products.iter().sum::<f64>() / count;
     let error = products.iter().map(|product| (product - covariance).powi(2)).sum::<f64>().sqrt() / count;
+    // Sites that repeat one series give the same product many times, which makes it no surer.
+    let error = error * (count / times as f64).sqrt();
     let variance = rows.iter().map(|&row| residual(row).powi(2)).sum::<f64>() / count;
     Ok(covariance - 3.0 * error >= ROUGH * ROUGH && covariance >= FORESEEN * variance)
+}
+
+fn count_times(groups: Groups, rows: &[usize]) -> usize {
+    let mut times: Vec<usize> = rows.iter().map(|&row| groups.time_of(row)).collect();
+    times.sort_unstable();
+    times.dedup();
+    times.len()
 }

@@ -9,11 +9,13 @@ const FIRST_RANGE: usize = 64;
 /// How fast a series forgets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct TimeScale {
     /// The first lag at which the autocorrelation has fallen to 1/e of its value at lag 1, which discounts
     /// white noise. None if that takes more than half the series.
     pub decorrelation: Option<usize>,
-    /// The automatic Theiler window: three decorrelation times, but at most a tenth of the samples.
+    /// The automatic Theiler window: three decorrelation times, but at most a tenth of the samples'
+    /// [distinct times](Samples::distinct_times).
     pub theiler: usize,
 }
 
@@ -40,7 +42,10 @@ impl Samples<'_> {
             }
             range = (range * 16).min(longest);
         };
-        TimeScale { decorrelation, theiler: (3 * decorrelation.unwrap_or(longest)).min(self.present() / 10) }
+        TimeScale {
+            decorrelation,
+            theiler: (3 * decorrelation.unwrap_or(longest)).min(self.distinct_times() / 10),
+        }
     }
 }
 

@@ -19,6 +19,14 @@ struct Pair {
     room: usize,
 }
 
+/// Mean log distances, for each step.
+pub(super) struct Curves {
+    /// To the nearest neighbour.
+    pub rosenstein: Vec<f64>,
+    /// To all the neighbours, averaged before the logarithm.
+    pub kantz: Vec<f64>,
+}
+
 pub(super) struct Pairs<'a> {
     samples: &'a Samples<'a>,
     dim: usize,
@@ -75,7 +83,7 @@ impl<'a> Pairs<'a> {
             None => {
                 let next = |&step: &usize| Some(step + 1 + step / 3).filter(|&next| next <= longest / 4);
                 let probes: Vec<usize> = std::iter::successors(Some(0), next).collect();
-                let curve = self.curves(&probes, progress)?.0;
+                let curve = self.curves(&probes, progress)?.rosenstein;
                 let top = curve.iter().copied().fold(curve[0], f64::max);
                 let risen = curve.iter().position(|&level| level >= curve[0] + RISEN * (top - curve[0]));
                 (2 * probes[risen.unwrap_or(0)])
@@ -87,7 +95,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// Rosenstein's and Kantz's curves. A pair is left out of a step at which it meets a gap or its group's end.
-    pub fn curves(&self, steps: &[usize], progress: &Progress) -> Result<(Vec<f64>, Vec<f64>), Cancelled> {
+    pub fn curves(&self, steps: &[usize], progress: &Progress) -> Result<Curves, Cancelled> {
         let at_step = |&step: &usize| {
             let [mut nearest, mut all] = [LogMean::default(); 2];
             for pairs in &self.pairs {
@@ -105,7 +113,9 @@ impl<'a> Pairs<'a> {
             }
             progress.check().map(|()| (nearest.value(), all.value()))
         };
-        steps.par_iter().with_min_len(10_000 / self.pairs.len() + 1).map(at_step).collect()
+        let tasks = steps.par_iter().with_min_len(10_000 / self.pairs.len() + 1);
+        let (rosenstein, kantz) = tasks.map(at_step).collect::<Result<_, Cancelled>>()?;
+        Ok(Curves { rosenstein, kantz })
     }
 
     /// In standard deviations.

@@ -1,5 +1,7 @@
 //! Finds the straight stretch of a divergence curve.
 
+use super::curves::Curves;
+
 /// By this rise, pairs have turned to the direction of fastest growth. All levels are in nats.
 const TURNED: f64 = 0.5;
 /// This far below the curve's top, the first pairs reach the attractor's size and bend it.
@@ -14,6 +16,7 @@ const MAX_BEND: f64 = 0.65;
 /// The rate at which neighbours part, in nats.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct LyapunovExponent {
     /// The slope of Rosenstein's curve, for each sample.
     pub per_sample: f64,
@@ -27,7 +30,7 @@ pub struct LyapunovExponent {
 
 pub(super) fn find(
     steps: &[usize],
-    [rosenstein, kantz]: [&[f64]; 2],
+    Curves { rosenstein, kantz }: &Curves,
     dim: usize,
     lag: usize,
     dt: Option<f64>,

@@ -38,22 +38,33 @@ pub struct LyapunovOptions {
 
 impl Default for LyapunovOptions {
     fn default() -> Self {
-        let (dim, lag, theiler, max_steps, dt, seed, progress) = Default::default();
-        Self { dim, lag, theiler, max_steps, dt, queries: Sampling::AtMost(5000), seed, progress }
+        Self {
+            dim: None,
+            lag: None,
+            theiler: None,
+            max_steps: None,
+            dt: None,
+            queries: Sampling::AtMost(5000),
+            seed: 0,
+            progress: Progress::default(),
+        }
     }
 }
 
 /// The result of [`lyapunov_exponent`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Lyapunov {
     /// The exponent, if neighbours part exponentially for long enough.
     pub exponent: Option<LyapunovExponent>,
     /// The numbers of samples after which distances were measured, evenly spaced from 0.
     pub steps: Vec<usize>,
     /// The mean logarithm of the distance to the nearest neighbour, in standard deviations.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub rosenstein: Vec<f64>,
     /// The mean logarithm of the mean distance to the four nearest neighbours.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
     pub kantz: Vec<f64>,
     /// The embedding dimension that was used.
     pub dim: usize,
@@ -108,8 +119,8 @@ pub fn lyapunov_exponent<'a>(
     let theiler = theiler.unwrap_or_else(|| samples.time_scale().theiler);
     let pairs = Pairs::new(samples, dim, lag, theiler, (queries, seed), progress)?;
     let steps = pairs.steps(max_steps, progress)?;
-    let (rosenstein, kantz) = pairs.curves(&steps, progress)?;
-    let exponent = fit::find(&steps, [&rosenstein, &kantz], dim, lag, dt)
-        .filter(|_| lag == 1 || samples.present() / lag >= FEWEST_LAGS);
-    Ok(Lyapunov { exponent, steps, rosenstein, kantz, dim, lag, theiler })
+    let curves = pairs.curves(&steps, progress)?;
+    let exponent = fit::find(&steps, &curves, dim, lag, dt)
+        .filter(|_| lag == 1 || samples.distinct_times() / lag >= FEWEST_LAGS);
+    Ok(Lyapunov { exponent, steps, rosenstein: curves.rosenstein, kantz: curves.kantz, dim, lag, theiler })
 }
