@@ -1,66 +1,27 @@
 //! Gathers rows of cells into columns of numbers, in one pass.
 
-use crate::cell::number::{self, Fault, Mark};
+use ntsa_table::{Cells, Dates, Draft, EmptyRows, Labels, LineNumbers, Numbers, check_shape, find_column};
+
+use crate::cell::number::{self, Mark};
 use crate::cell::{Kind, Missing};
-use crate::groups::Labels;
 use crate::layout::Layout;
-use crate::limits::check_shape;
 use crate::record::Record;
-use crate::table::find_column;
-use crate::time::dates::Dates;
 use crate::{Error, ReadOptions};
 
-/// The columns as they stand in the file, before any is taken for time.
-#[derive(Default)]
-pub(crate) struct RawTable {
-    pub columns: Vec<RawColumn>,
-    pub rows: usize,
-    pub has_header: bool,
-    pub labels: Option<Labels>,
-    pub lines: LineNumbers,
-    pub empty_rows: Vec<EmptyRows>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Default)]
-pub(crate) struct RawColumn {
-    pub name: String,
-    pub is_named: bool,
-    /// NaN where there is no number. Empty for the columns of dates and of group labels.
-    pub values: Vec<f64>,
-    pub dates: Option<Dates>,
-    /// How many cells hold text.
-    pub texts: usize,
-    /// The first cell that is neither a number nor missing.
-    pub problem: Option<Error>,
-}
-
-/// A run of empty rows between rows of data.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct EmptyRows {
-    pub before_row: usize,
-    pub blank_lines: usize,
-    /// Rows of separators alone, and empty rows of a sheet.
-    pub bare_rows: usize,
-}
-
-/// The line of each row, stored only where it is not the line after the previous row's.
-#[derive(Default)]
-pub(crate) struct LineNumbers(Vec<(usize, u64)>);
-
-impl LineNumbers {
-    pub fn of(&self, row: usize) -> u64 {
-        let jumps = self.0.partition_point(|&(first, _)| first <= row);
-        let (first, line) = self.0[..jumps].last().copied().unwrap_or((0, 1));
-        line + (row - first) as u64
-    }
+/// A column that is being filled.
+enum Filling {
+    Numbers(Numbers, Mark),
+    Dates(Dates),
+    Labels(Labels),
 }
 
 pub(crate) struct Collector<'a> {
     layout: Layout,
     missing: &'a Missing,
-    table: RawTable,
-    marks: Vec<Mark>,
+    columns: Vec<Filling>,
+    rows: usize,
+    lines: LineNumbers,
+    empty_rows: Vec<EmptyRows>,
     pending: EmptyRows,
     next_line: u64,
     comments_within: usize,
@@ -71,32 +32,30 @@ pub(crate) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(mut layout: Layout, options: &ReadOptions, missing: &'a Missing) -> Result<Self, Error> {
+    /// The columns `by` and `options.group` are kept as labels, whatever they hold.
+    pub fn new(
+        layout: Layout,
+        by: Option<&str>,
+        options: &ReadOptions,
+        missing: &'a Missing,
+    ) -> Result<Self, Error> {
         let names = layout.names();
-        let group = options.group.as_deref().map(|wanted| find_column(&names, wanted)).transpose()?;
-        let columns =
-            names.into_iter().zip(&layout.columns).enumerate().map(|(index, (name, column))| RawColumn {
-                name,
-                is_named: !column.name.is_empty(),
-                dates: (column.kind == Kind::Time && group != Some(index))
-                    .then(|| Dates::new(options.date_order)),
-                ..RawColumn::default()
-            });
-        let table = RawTable {
-            columns: columns.collect(),
-            has_header: layout.has_header,
-            labels: group.map(Labels::new),
-            notes: std::mem::take(&mut layout.notes),
-            ..RawTable::default()
-        };
-        let marks = layout.columns.iter().map(|column| column.mark).collect();
-        let pending = EmptyRows::default();
+        let labelled =
+            by.into_iter().chain(options.group.as_deref()).map(|wanted| find_column(&names, wanted));
+        let labelled = labelled.collect::<Result<Vec<_>, _>>()?;
+        let columns = layout.columns.iter().enumerate().map(|(index, column)| match column.kind {
+            _ if labelled.contains(&index) => Filling::Labels(Labels::default()),
+            Kind::Time => Filling::Dates(Dates::new(options.date_order)),
+            _ => Filling::Numbers(Numbers::default(), column.mark),
+        });
         Ok(Self {
+            columns: columns.collect(),
             layout,
             missing,
-            table,
-            marks,
-            pending,
+            rows: 0,
+            lines: LineNumbers::default(),
+            empty_rows: Vec::new(),
+            pending: EmptyRows::default(),
             next_line: 0,
             comments_within: 0,
             pending_comments: 0,
@@ -128,59 +87,68 @@ impl<'a> Collector<'a> {
 
     fn push_data(&mut self, record: &mut Record) -> Result<(), Error> {
         self.layout.fit(record)?;
-        check_shape(self.table.rows + 1, self.table.columns.len())?;
+        check_shape(self.rows + 1, self.columns.len())?;
         if record.line != self.next_line {
             self.note_jump(record.line);
         }
         self.push_cells(record)?;
-        (self.table.rows, self.next_line) = (self.table.rows + 1, record.line + 1);
+        (self.rows, self.next_line) = (self.rows + 1, record.line + 1);
         Ok(())
     }
 
     /// Empty rows and comments count only once data follow them.
     fn note_jump(&mut self, line: u64) {
-        self.table.lines.0.push((self.table.rows, line));
+        self.lines.jump(self.rows, line);
         self.comments_within += std::mem::take(&mut self.pending_comments);
-        let mut empty = EmptyRows { before_row: self.table.rows, ..std::mem::take(&mut self.pending) };
+        let mut empty = EmptyRows { before_row: self.rows, ..std::mem::take(&mut self.pending) };
         if self.layout.is_double_spaced {
             empty.blank_lines = empty.blank_lines.saturating_sub(empty.bare_rows) / 2;
         }
         if empty.blank_lines + empty.bare_rows > 0 {
-            self.table.empty_rows.push(empty);
+            self.empty_rows.push(empty);
         }
     }
 
     fn push_cells(&mut self, record: &Record) -> Result<(), Error> {
-        for (index, (column, mark)) in self.table.columns.iter_mut().zip(&mut self.marks).enumerate() {
+        for (index, column) in self.columns.iter_mut().enumerate() {
             let cell = record.cell(index);
-            if let Some(labels) = self.table.labels.as_mut().filter(|labels| labels.column == index) {
-                labels.push(cell, record.line, &column.name)?;
-            } else if let Some(dates) = &mut column.dates {
-                dates.push(cell, record.line, &column.name);
-            } else {
-                column.values.push(number::sample(cell, mark, self.missing).unwrap_or_else(|fault| {
-                    column.texts += usize::from(fault == Fault::Text);
-                    column.problem.get_or_insert_with(|| fault.at(record.line, &column.name, cell));
-                    f64::NAN
-                }));
+            match column {
+                Filling::Numbers(numbers, mark) => match number::sample(cell, mark, self.missing) {
+                    Ok(value) => numbers.push(value),
+                    Err(fault) => numbers.push_bad(fault, cell),
+                },
+                Filling::Dates(dates) => dates.push(cell),
+                Filling::Labels(labels) => labels.push(cell)?,
             }
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> RawTable {
+    pub fn finish(self) -> Result<Draft, Error> {
+        if self.rows == 0 {
+            return Err(Error::Empty);
+        }
+        let mut notes = self.layout.notes;
         if self.layout.is_double_spaced {
-            self.table.notes.push("every second line is empty; this was read as double spacing".into());
+            notes.push("every second line is empty; this was read as double spacing".into());
         }
         if let Some(total) = self.total {
-            self.table.notes.push(format!("the row of totals on line {} was skipped", total.line));
+            notes.push(format!("the row of totals on line {} was skipped", total.line));
         }
         if self.comments_within > 0 {
-            self.table
-                .notes
-                .push(format!("comment lines skipped between rows of data: {}", self.comments_within));
+            notes.push(format!("comment lines skipped between rows of data: {}", self.comments_within));
         }
-        self.table
+        let mut draft =
+            Draft::new().with_lines(self.lines).with_empty_rows(self.empty_rows).with_notes(notes);
+        for (column, filling) in self.layout.columns.into_iter().zip(self.columns) {
+            let cells = match filling {
+                Filling::Numbers(numbers, _) => Cells::Numbers(numbers),
+                Filling::Dates(dates) => Cells::Dates(dates),
+                Filling::Labels(labels) => Cells::Labels(labels),
+            };
+            draft = draft.with_column(column.name, cells);
+        }
+        Ok(draft)
     }
 }
 

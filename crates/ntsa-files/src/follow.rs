@@ -3,16 +3,14 @@
 use std::io::{self, BufRead, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
+use ntsa_table::{Error as TableError, Place, TimeColumn, find_column, is_index_name, is_time_name};
 
 use crate::cell::{Kind, Missing, number};
 use crate::layout::Layout;
 use crate::record::Record;
-use crate::roles::is_index_name;
-use crate::table::find_column;
 use crate::text::lines::Lines;
 use crate::text::split::Splitter;
-use crate::time::find::is_time_name;
-use crate::{Error, MAX_LINE_BYTES, ReadOptions, TimeColumn, text};
+use crate::{Error, MAX_LINE_BYTES, ReadOptions, text};
 
 /// The layout is judged anew after each of these lines, until the data begin.
 const MAX_PREAMBLE_LINES: u64 = 300;
@@ -128,8 +126,9 @@ impl<R: BufRead> Follower<R> {
     fn sample(&mut self) -> Result<f64, Error> {
         self.layout.fit(&mut self.record)?;
         let cell = self.record.cell(self.column);
-        number::sample(cell, &mut self.layout.columns[self.column].mark, &self.missing)
-            .map_err(|fault| fault.at(self.record.line, &self.name, cell))
+        let value = number::sample(cell, &mut self.layout.columns[self.column].mark, &self.missing)
+            .map_err(|fault| fault.at(Place::Line(self.record.line), &self.name, cell))?;
+        Ok(if self.missing.sentinels.contains(&value) { f64::NAN } else { value })
     }
 }
 
@@ -167,7 +166,10 @@ fn only_series(layout: &Layout, names: &[String], options: &ReadOptions) -> Resu
     }
     match series[..] {
         [only] => Ok(only),
-        [] => Err(Error::NoSeries { columns: names.to_vec() }),
-        _ => Err(Error::SeveralSeries { series: series.iter().map(|&index| names[index].clone()).collect() }),
+        [] => Err(TableError::NoSeries { columns: names.to_vec() }.into()),
+        _ => Err(TableError::SeveralSeries {
+            series: series.iter().map(|&index| names[index].clone()).collect(),
+        }
+        .into()),
     }
 }

@@ -1,30 +1,26 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod assemble;
 mod cell;
 mod collect;
 mod error;
 mod follow;
-mod groups;
 mod layout;
 mod limits;
 mod npy;
 mod options;
 mod read;
 mod record;
-mod roles;
-mod table;
+mod separator;
 mod text;
-mod time;
 mod workbook;
 
 pub use error::Error;
 pub use follow::follow;
-pub use limits::{
-    MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_FILLED_ROWS, MAX_GROUPS, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES,
+pub use limits::{MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES};
+pub use ntsa_table::{
+    Column, DateOrder, Error as TableError, MAX_CELLS, MAX_COLUMNS, MAX_FILLED_ROWS, MAX_GROUPS, Place,
+    Spans, Spelling, Table, TimeColumn, TimeStep, Timeline,
 };
-pub use options::{DateOrder, ReadOptions, TimeColumn};
-pub use read::{read_path, read_stream};
-pub use table::{Column, Table};
-pub use time::TimeStep;
+pub use options::ReadOptions;
+pub use read::{Part, read_path, read_path_by, read_stream, read_stream_by};

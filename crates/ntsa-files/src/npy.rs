@@ -4,15 +4,10 @@ use std::io::{self, BufReader, Read};
 
 use npyz::half::f16;
 use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
+use ntsa_table::{Draft, check_shape, excerpt};
 
+use crate::Error;
 use crate::cell::Missing;
-use crate::cell::number::Fault;
-use crate::collect::{RawColumn, RawTable};
-use crate::error::excerpt;
-use crate::groups::Labels;
-use crate::limits::check_shape;
-use crate::table::find_column;
-use crate::{Error, ReadOptions};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 pub(crate) const FORMAT: &str = ".npy file";
@@ -23,10 +18,10 @@ const MAX_HEADER_BYTES: u32 = 10_000;
 /// An array with fewer rows than this, and ten times as many columns, can only hold a series in each row.
 const MIN_ROWS: usize = 20;
 
-pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) -> Result<RawTable, Error> {
+pub(crate) fn read(reader: impl Read, missing: &Missing) -> Result<Draft, Error> {
     let mut reader = BufReader::with_capacity(64 << 10, reader);
     let header = read_header(&mut reader)?;
-    let mut table = RawTable::default();
+    let mut notes = Vec::new();
     let axes: Vec<_> =
         header.shape().iter().map(|&length| length as usize).filter(|&length| length != 1).collect();
     let (mut rows, mut width) = match axes[..] {
@@ -40,9 +35,7 @@ pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) 
     };
     let mut is_by_row = header.order() == Order::C;
     if rows < MIN_ROWS && width >= MIN_ROWS.max(10 * rows) {
-        table
-            .notes
-            .push(format!("the array has {rows} rows of {width} values; each row was read as a series"));
+        notes.push(format!("the array has {rows} rows of {width} values; each row was read as a series"));
         (rows, width, is_by_row) = (width, rows, !is_by_row);
     }
     check_shape(rows, width)?;
@@ -51,20 +44,12 @@ pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) 
     }
 
     let columns = read_columns(NpyFile::with_header(header, reader), rows, width, is_by_row)?;
-    table.rows = rows;
-    table.columns =
-        columns.into_iter().enumerate().map(|(index, values)| column(index, values, missing)).collect();
-    if let Some(wanted) = &options.group {
-        let index =
-            find_column(&table.columns.iter().map(|column| &column.name).collect::<Vec<_>>(), wanted)?;
-        let mut labels = Labels::new(index);
-        for (line, value) in (1..).zip(std::mem::take(&mut table.columns[index].values)) {
-            let label = if value.is_nan() { String::new() } else { value.to_string() };
-            labels.push(label.as_bytes(), line, &table.columns[index].name)?;
-        }
-        table.labels = Some(labels);
+    let mut draft = Draft::new().with_notes(notes);
+    for mut values in columns {
+        blank_named_infinities(&mut values, missing);
+        draft = draft.with_numbers("", values);
     }
-    Ok(table)
+    Ok(draft)
 }
 
 /// The parser allocates whatever length the header claims, multiplies out its shape unchecked, and slows down
@@ -141,16 +126,13 @@ fn distribute<T: Deserialize>(
     Ok(columns)
 }
 
-fn column(index: usize, mut values: Vec<f64>, missing: &Missing) -> RawColumn {
-    let (name, mut problem) = ((index + 1).to_string(), None);
-    for (line, value) in (1..).zip(&mut values).filter(|(_, value)| value.is_infinite()) {
-        let text: &[u8] = if *value < 0.0 { b"-inf" } else { b"inf" };
-        if !missing.matches_text(text) {
-            problem.get_or_insert_with(|| Fault::Infinite.at(line, &name, text));
+/// `--missing inf` applies to an array as it does to text.
+fn blank_named_infinities(values: &mut [f64], missing: &Missing) {
+    for value in values.iter_mut().filter(|value| value.is_infinite()) {
+        if missing.matches_text(if *value < 0.0 { b"-inf" } else { b"inf" }) {
+            *value = f64::NAN;
         }
-        *value = f64::NAN;
     }
-    RawColumn { name, values, problem, ..RawColumn::default() }
 }
 
 fn not_numbers(contents: &str) -> Error {

@@ -1,6 +1,6 @@
 //! What the user can say about a file.
 
-use std::str::FromStr;
+use ntsa_table::{DateOrder, TimeColumn};
 
 use crate::Error;
 
@@ -41,53 +41,6 @@ impl ReadOptions {
                 expected: "a punctuation mark, a space or a tab",
             }),
             None => Ok(()),
-        }
-    }
-}
-
-/// Which column holds the times. Parses from `auto`, `none`, or a column's name or position.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum TimeColumn {
-    /// A column of dates, or a leading column of steadily stepping numbers, beside other columns.
-    #[default]
-    Auto,
-    /// No column is time, and rows are taken as they come.
-    None,
-    /// The column with this name, or at this position counted from 1.
-    Column(String),
-}
-
-impl FromStr for TimeColumn {
-    type Err = std::convert::Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(match text {
-            "auto" => Self::Auto,
-            "none" => Self::None,
-            column => Self::Column(column.into()),
-        })
-    }
-}
-
-/// The order of day and month in dates that end with the year. Parses from `dmy` or `mdy`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DateOrder {
-    /// `01/02/2024` is 1 February.
-    DayFirst,
-    /// `01/02/2024` is 2 January.
-    MonthFirst,
-}
-
-impl FromStr for DateOrder {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match text.to_ascii_lowercase().as_str() {
-            "dmy" => Ok(Self::DayFirst),
-            "mdy" => Ok(Self::MonthFirst),
-            _ => {
-                Err(Error::BadOption { flag: "--date-order", value: text.into(), expected: "`dmy` or `mdy`" })
-            }
         }
     }
 }

@@ -4,15 +4,13 @@ use std::io::{Cursor, Write};
 use std::ops::ControlFlow;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use ntsa_table::{Draft, check_shape, find_column, printable};
 
 use crate::cell::{Missing, number};
-use crate::collect::{Collector, RawTable};
-use crate::error::printable;
+use crate::collect::Collector;
 use crate::layout::{HEAD_ROWS, Layout};
-use crate::limits::check_shape;
 use crate::record::Record;
-use crate::table::find_column;
-use crate::text::split::Separator;
+use crate::separator::Separator;
 use crate::{Error, ReadOptions};
 
 pub(crate) const FORMAT: &str = ".xlsx workbook";
@@ -22,7 +20,12 @@ const SHEET_ROWS: u64 = 1 << 20;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub(crate) fn read(bytes: &[u8], options: &ReadOptions, missing: &Missing) -> Result<RawTable, Error> {
+pub(crate) fn read(
+    bytes: &[u8],
+    by: Option<&str>,
+    options: &ReadOptions,
+    missing: &Missing,
+) -> Result<Draft, Error> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     // Number cells have no decimal mark of their own, and take the one that text cells are expected to have.
     let mark = options.decimal.unwrap_or('.');
@@ -30,16 +33,14 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions, missing: &Missing) -> Re
     let sheet = choose_sheet(&mut workbook, options.sheet.as_deref())?;
 
     let head = head(&mut workbook, &sheet, mark)?;
-    let layout = Layout::find(&head, Separator::Byte(b','), &options, missing)?;
-    let mut collector = Collector::new(layout, &options, missing)?;
-    for_each_row(&mut workbook, &sheet, mark, |record| collector.push(record).map(ControlFlow::Continue))?;
-    let mut table = collector.finish();
+    let mut layout = Layout::find(&head, Separator::Byte(b','), &options, missing)?;
     if options.sheet.is_none() && workbook.sheet_names().len() > 1 {
-        table
-            .notes
-            .insert(0, format!("sheet `{}` was read; --sheet chooses another", printable(sheet.as_bytes())));
+        let note = format!("sheet `{}` was read; --sheet chooses another", printable(sheet.as_bytes()));
+        layout.notes.insert(0, note);
     }
-    Ok(table)
+    let mut collector = Collector::new(layout, by, &options, missing)?;
+    for_each_row(&mut workbook, &sheet, mark, |record| collector.push(record).map(ControlFlow::Continue))?;
+    collector.finish()
 }
 
 /// The sheet that was asked for, or else the only visible one with a table of numbers.

@@ -1,8 +1,8 @@
 //! Numbers, with either decimal mark and with grouped thousands.
 
-use super::Missing;
-use crate::Error;
-use crate::error::excerpt;
+use ntsa_table::Fault;
+
+use super::missing::Missing;
 
 /// What is known about a column's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,25 +13,6 @@ pub(crate) enum Mark {
     Unseen,
     /// Not seen yet, and there is reason to doubt `1.234` as well.
     Doubtful,
-}
-
-/// Why a cell gives no sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    Text,
-    Infinite,
-    Ambiguous,
-}
-
-impl Fault {
-    pub fn at(self, line: u64, column: &str, cell: &[u8]) -> Error {
-        let (column, text) = (column.to_owned(), excerpt(cell));
-        match self {
-            Self::Text => Error::NotANumber { line, column, text },
-            Self::Infinite => Error::Infinite { line, column, text },
-            Self::Ambiguous => Error::AmbiguousNumber { line, column, text },
-        }
-    }
 }
 
 /// Reads a cell as a finite number, or as NaN if it is missing. The first cell to show its mark settles
@@ -68,7 +49,9 @@ fn unusual_sample(cell: &[u8], mark: &mut Mark, missing: &Missing) -> Result<f64
     };
     match value {
         Some(value) if value.is_infinite() => Err(Fault::Infinite),
-        value => value.ok_or(Fault::Text),
+        Some(value) => Ok(value),
+        None if has_mark(cell) && is_number(cell) => Err(Fault::OtherDecimalMark),
+        None => Err(Fault::Text),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use ntsa_table::printable;
+
 use super::shape::{Row, Shape};
 use crate::cell::{Kind, number, trim};
-use crate::error::printable;
 use crate::record::Record;
-use crate::text::split::Separator;
+use crate::separator::Separator;
 
 /// How far below a row of export details the real header may lie.
 const MAX_DETAIL_ROWS: usize = 100;

@@ -2,7 +2,7 @@
 
 use crate::cell::number::{self, Mark};
 use crate::record::Record;
-use crate::text::split::Separator;
+use crate::separator::Separator;
 
 /// How many cells of a column read in each way.
 #[derive(Default)]

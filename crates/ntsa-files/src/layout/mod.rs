@@ -6,10 +6,12 @@ mod shape;
 
 use std::ops::Range;
 
+use ntsa_table::name_or_position;
+
 use crate::cell::number::Mark;
 use crate::cell::{Kind, Missing};
 use crate::record::Record;
-use crate::text::split::Separator;
+use crate::separator::Separator;
 use crate::{Error, ReadOptions};
 use shape::Shape;
 
@@ -101,8 +103,4 @@ impl Layout {
         }
         Ok(())
     }
-}
-
-pub(crate) fn name_or_position(name: &str, index: usize) -> String {
-    if name.is_empty() { (index + 1).to_string() } else { name.into() }
 }

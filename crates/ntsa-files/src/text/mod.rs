@@ -1,27 +1,34 @@
 //! Delimited and space-aligned text.
 
+mod detect;
 pub(crate) mod lines;
-mod separator;
 pub(crate) mod split;
 
 use std::io::Read;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use ntsa_table::Draft;
 
 use crate::cell::Missing;
-use crate::collect::{Collector, RawTable};
+use crate::collect::Collector;
 use crate::layout::{HEAD_ROWS, Layout};
 use crate::record::Record;
+use crate::separator::Separator;
 use crate::{Error, MAX_FILE_BYTES, ReadOptions};
 use lines::Lines;
-use split::{Separator, Splitter};
+use split::Splitter;
 
 /// Gives UTF-8 for UTF-8, and for UTF-16 with a byte-order mark.
 pub(crate) fn decode<R: Read>(reader: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
-pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) -> Result<RawTable, Error> {
+pub(crate) fn read(
+    reader: impl Read,
+    by: Option<&str>,
+    options: &ReadOptions,
+    missing: &Missing,
+) -> Result<Draft, Error> {
     let mut reader = reader.take(MAX_FILE_BYTES + 1);
     let mut lines = Lines::new(decode(&mut reader));
     // Long lines make a short head, or finding the layout would take longer than reading.
@@ -31,7 +38,7 @@ pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) 
     let (separator, _, layout) = examine(lines.head(), options, missing)?;
     lines.rewind();
 
-    let mut collector = Collector::new(layout, options, missing)?;
+    let mut collector = Collector::new(layout, by, options, missing)?;
     let (mut splitter, mut record) = (Splitter::new(separator), Record::default());
     while splitter.read(&mut lines, &mut record)? {
         collector.push(&mut record)?;
@@ -39,7 +46,7 @@ pub(crate) fn read(reader: impl Read, options: &ReadOptions, missing: &Missing) 
     if reader.limit() == 0 {
         return Err(Error::FileTooLarge { limit: MAX_FILE_BYTES });
     }
-    Ok(collector.finish())
+    collector.finish()
 }
 
 /// Works out from the first lines how the text is split, and gives those rows and the layout of the table.
@@ -55,8 +62,8 @@ pub(crate) fn examine(
             advice: "save it as UTF-8 text, .xlsx or .npy",
         });
     }
-    let separator = separator::choose(head, options, missing)?;
-    let (rows, obstacle) = separator::split_head(head, separator);
+    let separator = detect::choose(head, options, missing)?;
+    let (rows, obstacle) = detect::split_head(head, separator);
     match Layout::find(&rows, separator, options, missing) {
         Ok(layout) => Ok((separator, rows, layout)),
         // The head may end inside a quoted cell, so an obstacle matters only if it hid the table.

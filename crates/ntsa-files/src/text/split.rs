@@ -3,26 +3,12 @@
 use std::io::Read;
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+use ntsa_table::check_shape;
 
 use super::lines::Lines;
 use crate::record::Record;
-use crate::{Error, MAX_COLUMNS, MAX_LINE_BYTES};
-
-/// What stands between cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Separator {
-    Byte(u8),
-    /// Any run of spaces and tabs.
-    Spaces,
-    /// There is one column.
-    Nothing,
-}
-
-impl Separator {
-    pub fn from_byte(byte: u8) -> Self {
-        if byte == b' ' { Self::Spaces } else { Self::Byte(byte) }
-    }
-}
+use crate::separator::Separator;
+use crate::{Error, MAX_LINE_BYTES};
 
 pub(crate) struct Splitter {
     separator: Separator,
@@ -74,9 +60,7 @@ impl Splitter {
                 record.spans.push(start..line.len());
             }
         }
-        if record.len() > MAX_COLUMNS {
-            return Err(Error::TooManyColumns { columns: record.len(), limit: MAX_COLUMNS });
-        }
+        check_shape(1, record.len())?;
         Ok(true)
     }
 

@@ -1,6 +1,6 @@
 //! Headers, cells and the choice of a column.
 
-use ntsa_files::{Error, MAX_COLUMNS, MAX_LINE_BYTES, ReadOptions};
+use ntsa_files::{Error, MAX_COLUMNS, MAX_LINE_BYTES, ReadOptions, TableError};
 
 use crate::{assert_refused, read, read_with, samples};
 
@@ -90,7 +90,7 @@ fn columns_by_name_or_position() {
     assert_eq!(samples(&table, Some("V")), samples(&table, Some("3")));
     assert!(table.column(None).unwrap_err().to_string().contains("--column"));
     assert!(table.column(Some("w")).unwrap_err().to_string().contains("`Höhe`, `v`, `V`"));
-    assert!(matches!(read("a,a\n5,1\n3,4\n").column(Some("a")), Err(Error::AmbiguousColumn { .. })));
+    assert!(matches!(read("a,a\n5,1\n3,4\n").column(Some("a")), Err(TableError::AmbiguousColumn { .. })));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn samples(table: &Table, column: Option<&str>) -> String {
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, parts: &[&str]) {
     let table = read_stream(bytes.as_ref(), &ReadOptions::default());
-    let message = table.and_then(|table| table.column(None).map(drop)).unwrap_err().to_string();
+    let message = table.and_then(|table| Ok(table.column(None).map(drop)?)).unwrap_err().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
 }
 

@@ -48,6 +48,12 @@ pub(crate) struct Gap {
     pub rows: usize,
 }
 
+impl Gap {
+    pub fn total(gaps: &[Gap]) -> usize {
+        gaps.iter().fold(0, |sum, gap| sum.saturating_add(gap.rows))
+    }
+}
+
 pub(crate) struct Grid {
     /// Ticks between rows; `None` if no group has two rows.
     pub step: Option<f64>,
@@ -119,7 +125,7 @@ pub(crate) fn shortest_near(value: f64, tolerance: f64) -> f64 {
 
 /// Makes room for the gaps in place, and fills it with NaN.
 pub(crate) fn open_gaps(values: &mut Vec<f64>, gaps: &[Gap]) {
-    let (mut end, mut shift) = (values.len(), gaps.iter().map(|gap| gap.rows).sum::<usize>());
+    let (mut end, mut shift) = (values.len(), Gap::total(gaps));
     values.reserve_exact(shift);
     values.resize(end + shift, f64::NAN);
     for gap in gaps.iter().rev() {

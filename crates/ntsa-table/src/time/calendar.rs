@@ -1,31 +1,18 @@
 //! Calendars whose steps are unequal in seconds: months and business days.
 
-use jiff::SignedDuration;
-use jiff::civil::{Date, date};
+use jiff::civil::Date;
 
-use super::TimeStep;
+use super::day::{DAY, date_of, midnight};
 use super::grid::Steps;
 use super::spelling::Spelling;
+use super::step::TimeStep;
 use crate::groups::Groups;
-
-pub(crate) const DAY: f64 = 86_400.0;
-const EPOCH: Date = date(1970, 1, 1);
 
 /// 1 January 1970 was a Thursday, this many days after a Monday.
 const EPOCH_WEEKDAY: f64 = 3.0;
 
 /// How far the day may wander in a monthly series, as the middle or the last business day of the month does.
 const MAX_DAY_SPREAD: i8 = 6;
-
-/// Seconds since 1970 at the start of the day.
-pub(crate) fn midnight(date: Date) -> f64 {
-    date.duration_since(EPOCH).as_secs() as f64
-}
-
-pub(crate) fn date_of(seconds: f64) -> Option<Date> {
-    let days = Some((seconds / DAY).floor()).filter(|days| days.abs() < 1e7)?;
-    EPOCH.checked_add(SignedDuration::from_hours(24 * days as i64)).ok()
-}
 
 /// Converts between times and ticks, in which the rows are evenly spaced.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,6 +71,18 @@ impl Calendar {
                 Some((whole.div_euclid(5.0) * 7.0 + whole.rem_euclid(5.0) - EPOCH_WEEKDAY) * DAY + clock)
             }
         }
+    }
+
+    /// How many steps of so many ticks make a year, or a day if they are shorter than that.
+    pub fn season(self, ticks: f64) -> f64 {
+        const DAYS_IN_YEAR: f64 = 365.25;
+        let cycle = match self {
+            Self::Months { .. } => 12.0,
+            Self::BusinessDays { .. } => DAYS_IN_YEAR * 5.0 / 7.0,
+            Self::Even if ticks >= DAY => DAYS_IN_YEAR * DAY,
+            Self::Even => DAY,
+        };
+        cycle / ticks
     }
 
     /// A step of so many ticks, in the largest unit that divides it.

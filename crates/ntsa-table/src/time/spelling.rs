@@ -1,17 +1,19 @@
 //! Writes times out.
 
-use super::calendar::{DAY, date_of};
+use super::day::{DAY, HALF_MICROSECOND, date_of};
 
 /// What the numbers in a time column mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Spelling {
+pub enum Spelling {
+    /// A plain number, in any unit.
     Number,
     /// Seconds since the first midnight.
     Clock,
     /// Seconds since 1970, always at midnight.
     Date,
-    /// Seconds since 1970, on a clock `offset` seconds ahead of UTC if the file says so.
+    /// Seconds since 1970, on a clock `offset` seconds ahead of UTC if that is known.
     DateTime {
+        /// Seconds ahead of UTC.
         offset: Option<i32>,
     },
 }
@@ -19,13 +21,40 @@ pub(crate) enum Spelling {
 impl Spelling {
     /// Dates are written as in ISO 8601. `None` past the year 9999.
     pub fn write(self, time: f64) -> Option<String> {
-        let date = || date_of(time + 5e-7);
+        if !time.is_finite() {
+            return None;
+        }
+        let date = || date_of(time + HALF_MICROSECOND);
         Some(match self {
             Self::Number => time.to_string(),
             Self::Clock => clock(time),
             Self::Date => date()?.to_string(),
             Self::DateTime { offset } => format!("{}T{}{}", date()?, clock(time), zone(offset)),
         })
+    }
+
+    /// Dates alone if every time that is present falls at midnight.
+    pub(crate) fn of_dates(seconds: &[f64], offset: Option<i32>) -> Self {
+        let is_midnight = |time: &f64| time % DAY == 0.0 || time.is_nan();
+        if seconds.iter().all(is_midnight) { Self::Date } else { Self::DateTime { offset } }
+    }
+
+    pub(crate) fn utc_offset(self) -> Option<i32> {
+        match self {
+            Self::DateTime { offset } => offset,
+            _ => None,
+        }
+    }
+
+    /// What such times are called in a message.
+    pub(crate) fn kind(self) -> &'static str {
+        match self {
+            Self::Number => "plain numbers",
+            Self::Clock => "times of day",
+            Self::Date => "dates",
+            Self::DateTime { offset: None } => "dates and times without a zone",
+            Self::DateTime { offset: Some(_) } => "dates and times with a zone",
+        }
     }
 }
 
@@ -43,7 +72,7 @@ fn zone(offset: Option<i32>) -> String {
         None => String::new(),
         Some(0) => "Z".into(),
         Some(offset) => {
-            let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60);
+            let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
             format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60)
         }
     }

@@ -3,11 +3,13 @@
 //! The right separator is the one that leaves the most text in cells that read as numbers or dates. Counting
 //! cells instead would cut `0;0,79` at its comma.
 
+use ntsa_table::{Error as TableError, excerpt};
+
 use super::lines::Lines;
-use super::split::{Separator, Splitter};
+use super::split::Splitter;
 use crate::cell::{Kind, Missing, number};
-use crate::error::excerpt;
 use crate::record::Record;
+use crate::separator::Separator;
 use crate::{Error, ReadOptions};
 
 /// Splits the head of a file into rows, and gives the error that stopped it short, if one did.
@@ -39,7 +41,8 @@ pub(crate) fn choose(head: &[u8], options: &ReadOptions, missing: &Missing) -> R
         b"\t;|, ".iter().filter(|byte| head.contains(byte)).map(|&byte| Separator::from_byte(byte))
     {
         let (mut rows, obstacle) = split_head(head, separator);
-        too_wide = too_wide.or(obstacle.filter(|error| matches!(error, Error::TooManyColumns { .. })));
+        too_wide = too_wide
+            .or(obstacle.filter(|error| matches!(error, Error::Table(TableError::TooManyColumns { .. }))));
         rows.retain(|row| !row.is_comment && !row.is_blank());
         let score = rows.iter().map(|row| value_bytes(row, separator, missing)).sum();
         if score > best.0 {

@@ -1,12 +1,4 @@
-//! The time axis: reading it, finding its step, filling its gaps and writing it out again.
-
-pub(crate) mod axis;
-pub(crate) mod calendar;
-pub(crate) mod dates;
-pub(crate) mod find;
-pub(crate) mod grid;
-pub(crate) mod spelling;
-pub(crate) mod take;
+//! The step of a calendar.
 
 /// The time between two rows.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 
-use crate::DateOrder;
-use crate::time::calendar::midnight;
+use crate::options::DateOrder;
+use crate::time::day::midnight;
 
 /// A date, a time of day, or both.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,11 @@ impl Stamp {
         }
         self.dates[usize::from(order == DateOrder::MonthFirst)].map(|date| midnight(date) + self.clock)
     }
+}
+
+/// Whether the text is a date, a time of day or both, in a spelling that [`Dates`](crate::Dates) reads.
+pub fn is_time(cell: &[u8]) -> bool {
+    parse(cell).is_some()
 }
 
 pub(crate) fn parse(cell: &[u8]) -> Option<Stamp> {

@@ -1,0 +1,88 @@
+//! Takes the times out of the column, or columns, that hold them.
+
+use super::column::{RawColumn, series};
+use super::stack::Origin;
+use crate::error::Error;
+use crate::groups::Groups;
+use crate::role::Role;
+use crate::time::axis::Times;
+use crate::time::day::{DAY, from_compact, from_parts};
+use crate::time::spelling::Spelling;
+
+/// Every time is finite. The columns that gave them are marked as time.
+pub(super) fn take_times(
+    columns: &mut [RawColumn],
+    chosen: usize,
+    groups: &Groups,
+    origin: &Origin,
+) -> Result<Times, Error> {
+    let times = match columns[chosen].role {
+        Role::Dates => take_dates(columns, chosen, groups, origin)?,
+        _ => take_numbers(columns, chosen, origin)?,
+    };
+    // A running number ahead of the times, as in `id,date,level`.
+    if columns[0].role == Role::Series && columns[0].counts_rows && series(columns).count() > 1 {
+        columns[0].role = Role::Index;
+    }
+    Ok(times)
+}
+
+/// A date and a time of day in neighbouring columns are one time.
+fn take_dates(
+    columns: &mut [RawColumn],
+    chosen: usize,
+    groups: &Groups,
+    origin: &Origin,
+) -> Result<Times, Error> {
+    let is_clock = columns[chosen].is_clock;
+    let is_other_half = |column: &RawColumn| column.role == Role::Dates && column.is_clock != is_clock;
+    let neighbours = [chosen + 1, chosen.wrapping_sub(1)];
+    let partner = neighbours.into_iter().find(|&other| columns.get(other).is_some_and(is_other_half));
+    let named = partner.filter(|_| !columns[chosen].is_named).unwrap_or(chosen);
+    let name = columns[named].name.clone();
+
+    let mut values = columns[chosen].take_times(origin)?;
+    let mut offset = columns[chosen].utc_offset;
+    if let Some(partner) = partner {
+        offset = offset.or(columns[partner].utc_offset);
+        for (sum, part) in values.iter_mut().zip(columns[partner].take_times(origin)?) {
+            *sum += part;
+        }
+    } else if is_clock {
+        // A clock that falls back by most of a day has passed midnight.
+        for row in groups.successors() {
+            values[row] += DAY * ((values[row - 1] - values[row]) / DAY + 0.25).floor().max(0.0);
+        }
+        return Ok(Times { name, values, spelling: Spelling::Clock });
+    }
+    let spelling = Spelling::of_dates(&values, offset);
+    Ok(Times { name, values, spelling })
+}
+
+/// A `year` with `month` and `day` columns beside it is a date.
+fn take_numbers(columns: &mut [RawColumn], chosen: usize, origin: &Origin) -> Result<Times, Error> {
+    let (name, values) = (columns[chosen].name.clone(), columns[chosen].take_times(origin)?);
+    let called =
+        |wanted: &str| series(columns).find(|&column| columns[column].name.eq_ignore_ascii_case(wanted));
+    if let Some(month) = called("month").filter(|_| name.eq_ignore_ascii_case("year")) {
+        let day = called("day");
+        let date = |(row, &year): (usize, &f64)| {
+            from_parts(year, columns[month].values[row], day.map_or(1.0, |day| columns[day].values[row]))
+        };
+        if let Some(values) = values.iter().enumerate().map(date).collect() {
+            for column in [Some(month), day].into_iter().flatten() {
+                columns[column].role = Role::Time;
+            }
+            return Ok(Times { name, values, spelling: Spelling::Date });
+        }
+    }
+    Ok(from_numbers(name, values))
+}
+
+/// Plain numbers, unless they spell dates such as 20240131.
+pub(super) fn from_numbers(name: String, values: Vec<f64>) -> Times {
+    match from_compact(&values) {
+        Some(values) => Times { name, values, spelling: Spelling::Date },
+        None => Times { name, values, spelling: Spelling::Number },
+    }
+}

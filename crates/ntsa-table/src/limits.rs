@@ -1,0 +1,31 @@
+//! The sizes past which a table is refused.
+
+use crate::error::Error;
+
+/// The most columns in a table.
+pub const MAX_COLUMNS: usize = 20_000;
+
+/// The most cells in a table, counted after absent times are filled in. Each takes 8 bytes.
+pub const MAX_CELLS: usize = 250_000_000;
+
+/// The most rows that are added for absent times.
+pub const MAX_FILLED_ROWS: usize = 10_000_000;
+
+/// The most groups in a table.
+pub const MAX_GROUPS: usize = 1_000_000;
+
+/// Refuses a table of this shape if it is past [`MAX_COLUMNS`] or [`MAX_CELLS`].
+///
+/// # Errors
+///
+/// [`Error::TooManyColumns`] or [`Error::TooManyCells`].
+#[inline]
+pub fn check_shape(rows: usize, columns: usize) -> Result<(), Error> {
+    if columns > MAX_COLUMNS {
+        return Err(Error::TooManyColumns { columns, limit: MAX_COLUMNS });
+    }
+    if rows.saturating_mul(columns) > MAX_CELLS {
+        return Err(Error::TooManyCells { rows, columns, limit: MAX_CELLS });
+    }
+    Ok(())
+}

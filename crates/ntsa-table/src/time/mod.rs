@@ -1,0 +1,8 @@
+//! The time axis: finding its step, filling its gaps and writing it out again.
+
+pub(crate) mod axis;
+pub(crate) mod calendar;
+pub(crate) mod day;
+pub(crate) mod grid;
+pub(crate) mod spelling;
+pub(crate) mod step;
