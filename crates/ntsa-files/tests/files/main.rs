@@ -3,6 +3,7 @@
 mod any_input;
 mod arrays;
 mod cells;
+mod parts;
 mod resaved;
 mod streams;
 mod times;

@@ -40,3 +40,10 @@ fn errors() {
     assert!(matches!(&all("a,b\n1,2\n")[..], [Err(error)] if error.to_string().contains("--column")));
     assert!(all("x\n").is_empty());
 }
+
+#[test]
+fn a_number_can_mark_a_missing_sample() {
+    let options = ReadOptions { missing: vec!["-999".into()], ..ReadOptions::default() };
+    let samples = follow(&b"x\n1\n-999.0\n"[..], None, &options).map(|sample| sample.unwrap().to_string());
+    assert_eq!(samples.collect::<Vec<_>>(), ["1", "NaN"]);
+}

@@ -128,3 +128,21 @@ fn interleaved_groups_are_stacked_and_filled_apart() {
     );
     assert_refused(text, &["line 4", "--group"]);
 }
+
+#[test]
+fn the_newest_row_may_come_first() {
+    for times in ["2001-04|2001-02|2001-01", "4|2|1"] {
+        let table = read(&file("when", times));
+        assert_eq!(samples(&table, None), "9 3 NaN 5.5", "{times}");
+        assert!(table.notes()[0].contains("reversed"));
+    }
+    assert_refused(file("time", "9|8|7|5.5|4.5"), &["line 4", "irregular"]);
+}
+
+#[test]
+fn a_saved_index_is_read_as_its_frame_would_be() {
+    assert_eq!(samples(&read(&file("", "0|1|2|4|5")), None), "5.5 3 9 NaN 5.5 3");
+    assert_eq!(samples(&read(&file("", "2003|2002|2001")), None), "9 3 5.5");
+    assert_eq!(samples(&read(&file("", "4|3|2")), None), "5.5 3 9");
+    assert_eq!(read(&file("", "1|2|3")).time_name(), None);
+}

@@ -12,6 +12,9 @@ use crate::time::grid::{self, Grid, Steps};
 /// A column with this share of equal steps is time, and its other steps are faults to report.
 const STEADY_SHARE: f64 = 0.8;
 
+const UP: f64 = 1.0;
+const DOWN: f64 = -1.0;
+
 /// Dates come first; then numbers that lead the series or are called time; then the column of row numbers.
 pub(super) fn find_time(columns: &[RawColumn], row_numbers: Option<usize>, stack: &Stack) -> Option<usize> {
     let leading = series(columns).next()?;
@@ -51,7 +54,7 @@ fn find_numbers(columns: &[RawColumn], leading: usize, stack: &Stack) -> Option<
             // `T` is as often a temperature, so that name needs the values to agree.
             (true, true) => {
                 !without_unit(name).eq_ignore_ascii_case("t")
-                    || rises(&Steps::sample(&stack.runs, |row| values[row]))
+                    || keeps_direction(&Steps::sample(&stack.runs, |row| values[row]), UP)
                     || is_steady(values, stack)
             }
             (true, false) => is_steady(values, stack) || from_compact(values).is_some(),
@@ -65,8 +68,9 @@ fn find_numbers(columns: &[RawColumn], leading: usize, stack: &Stack) -> Option<
     Some(if is_counter { candidates.next().unwrap_or(first) } else { first })
 }
 
-fn rises(steps: &Steps) -> bool {
-    steps.share(|step| step >= 0.0) >= 0.9 && steps.share(|step| step > 0.0) > 0.0
+/// Whether nearly all steps go one way: [`UP`] or [`DOWN`].
+fn keeps_direction(steps: &Steps, direction: f64) -> bool {
+    steps.share(|step| direction * step >= 0.0) >= 0.9 && steps.share(|step| direction * step > 0.0) > 0.0
 }
 
 /// Whether the values step steadily over all rows, or in the parts that hold most rows, each at its own rate.
@@ -80,15 +84,12 @@ fn is_steady(values: &[f64], stack: &Stack) -> bool {
 
 /// Whether most steps are equal, or all lie on a grid with fewer gaps than single steps, upward or downward.
 fn has_one_step(values: &[f64], groups: &Groups) -> bool {
+    let steps = Steps::sample(groups, |row| values[row]);
     let is_dense = |grid: Grid| 2 * grid.gaps.len() < groups.rows;
     let fits_grid = |direction: f64| {
-        let tick = |row: usize| direction * values[row];
-        rises(&Steps::sample(groups, tick))
+        keeps_direction(&steps, direction)
             && values[..groups.rows].iter().all(|value| value.is_finite())
-            && grid::fit(groups, tick).is_ok_and(is_dense)
+            && grid::fit(groups, |row| direction * values[row]).is_ok_and(is_dense)
     };
-    groups.rows > 2
-        && (Steps::sample(groups, |row| values[row]).steady_share() >= STEADY_SHARE
-            || fits_grid(1.0)
-            || fits_grid(-1.0))
+    groups.rows > 2 && (steps.steady_share() >= STEADY_SHARE || fits_grid(UP) || fits_grid(DOWN))
 }
