@@ -56,18 +56,28 @@ pub(crate) fn origins_within(samples: Range<usize>, span: usize, horizon: isize)
     start..samples.end.saturating_sub(horizon.max(0).unsigned_abs()).max(start)
 }
 
-/// The parts of `range` that lie in each group that it touches, with that group's number and rows.
-pub(crate) fn by_group<'a>(
-    series: Series<'a>,
-    range: Range<usize>,
-) -> impl Iterator<Item = (Range<usize>, usize, Range<usize>)> + 'a {
+/// The rows in both; an empty range if there are none.
+pub(crate) fn intersection(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// Some rows of one group.
+pub(crate) struct GroupPart {
+    pub rows: Range<usize>,
+    /// The group's number, and all its rows.
+    pub number: usize,
+    pub group: Range<usize>,
+}
+
+/// The parts of `range` that lie in each group that it touches.
+pub(crate) fn by_group<'a>(series: Series<'a>, range: Range<usize>) -> impl Iterator<Item = GroupPart> + 'a {
     let mut start = range.start;
     std::iter::from_fn(move || {
         let group = series.groups.around(start);
-        let part = start..group.end.min(range.end);
-        start = part.end;
-        let number = series.groups.index_of(part.start);
-        (!part.is_empty()).then(|| (part, number, group.start..group.end.min(series.len())))
+        let rows = start..group.end.min(range.end);
+        start = rows.end;
+        let (number, group) = (series.groups.index_of(rows.start), group.start..group.end.min(series.len()));
+        (!rows.is_empty()).then_some(GroupPart { rows, number, group })
     })
 }
 

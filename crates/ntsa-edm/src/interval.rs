@@ -6,7 +6,7 @@ use ntsa_embedding::internal::check_real;
 
 use crate::Error;
 
-/// The errors that an interval rests on, at most.
+/// An interval rests on the errors of this many times, at most.
 pub(crate) const REMEMBERED: usize = 1000;
 
 pub(crate) fn check_level(level: f64) -> Result<f64, Error> {
@@ -16,42 +16,58 @@ pub(crate) fn check_level(level: f64) -> Result<f64, Error> {
 /// The sizes of the latest errors.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct RecentErrors {
-    by_age: VecDeque<f64>,
+    /// Each size, and whether it is the first of its time.
+    by_age: VecDeque<(f64, bool)>,
     sorted: Vec<f64>,
+    times: usize,
+    latest_time: Option<usize>,
 }
 
 impl RecentErrors {
-    /// A missing error is passed over.
-    pub fn push(&mut self, error: f64) {
+    /// Errors at one shared `time` must come together; one without has a time of its own. A missing error is
+    /// passed over.
+    pub fn push(&mut self, error: f64, time: Option<usize>) {
         if error.is_nan() {
             return;
         }
-        let place = |sorted: &[f64], size: f64| sorted.partition_point(|&other| other < size);
-        if let Some(oldest) = (self.by_age.len() == REMEMBERED).then(|| self.by_age.pop_front()).flatten() {
-            self.sorted.remove(place(&self.sorted, oldest));
+        let begins_time = time.is_none() || time != self.latest_time;
+        if begins_time && self.times == REMEMBERED {
+            self.forget_oldest_time();
         }
-        self.sorted.insert(place(&self.sorted, error.abs()), error.abs());
-        self.by_age.push_back(error.abs());
+        self.sorted.insert(self.place(error.abs()), error.abs());
+        self.by_age.push_back((error.abs(), begins_time));
+        self.times += usize::from(begins_time);
+        self.latest_time = time;
+    }
+
+    fn forget_oldest_time(&mut self) {
+        while let Some((oldest, _)) = self.by_age.pop_front() {
+            self.sorted.remove(self.place(oldest));
+            if self.by_age.front().is_none_or(|&(_, begins_time)| begins_time) {
+                break;
+            }
+        }
+        self.times -= 1;
+    }
+
+    fn place(&self, size: f64) -> usize {
+        self.sorted.partition_point(|&other| other < size)
     }
 
     /// The sizes, oldest first.
     #[cfg(feature = "online")]
     pub fn to_vec(&self) -> Vec<f64> {
-        self.by_age.iter().copied().collect()
+        self.by_age.iter().map(|&(size, _)| size).collect()
     }
 
     /// The size that one more error like these stays within, with a chance of at least `level`. NaN if there
-    /// are too few to say.
+    /// are too few to say. Errors at one time may all be the same error, so it is the times that count.
     pub fn margin(&self, level: f64) -> f64 {
-        let rank = ((self.sorted.len() + 1) as f64 * level).ceil() as usize;
+        if self.times == 0 {
+            return f64::NAN;
+        }
+        let per_time = self.sorted.len() as f64 / self.times as f64;
+        let rank = ((self.times + 1) as f64 * level * per_time).ceil() as usize;
         self.sorted.get(rank - 1).copied().unwrap_or(f64::NAN)
-    }
-}
-
-impl FromIterator<f64> for RecentErrors {
-    fn from_iter<I: IntoIterator<Item = f64>>(errors: I) -> Self {
-        let mut recent = Self::default();
-        errors.into_iter().for_each(|error| recent.push(error));
-        recent
     }
 }

@@ -1,26 +1,32 @@
 #![doc = include_str!("../README.md")]
 
 mod cache;
+mod calendar;
 mod choose;
+mod columns;
 mod cross;
 mod data;
 mod decay;
 mod error;
 mod folds;
 mod forecast;
+mod index;
 mod interval;
+mod library;
 mod nonlinearity;
 #[cfg(feature = "online")]
 mod online;
 mod outcome;
 mod period;
+mod predictor;
 mod problem;
+mod queries;
+mod rules;
 mod scan;
 mod score;
 mod simplex;
 mod smap;
 mod surrogates;
-mod task;
 mod transform;
 
 pub use choose::Grid;
@@ -36,6 +42,7 @@ pub use forecast::{
     Settings, SkillAt, Strategy, THETAS, View, forecast, forecast_ahead, forecast_with_future, multiview,
     skill_by_horizon, skill_by_theta,
 };
+pub use library::Library;
 pub use nalgebra::DMatrix;
 pub use nonlinearity::{ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test};
 pub use ntsa_embedding::{Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term};
@@ -44,10 +51,11 @@ pub use ntsa_neighbors::{Cancelled, Eligibility};
 pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions, OnlineState};
 pub use outcome::Outcome;
 pub use period::find_period;
+pub use predictor::{Prediction, Predictor};
+pub use queries::Queries;
 pub use scan::{Cell, MAX_CELLS, MAX_SCORES, Scan, ScanOptions, Scores, scan, select};
 pub use score::{Metric, Score, Skill};
 pub use simplex::{Projection, Simplex, simplex_projection};
 pub use smap::{LocalFits, MAX_SMAP_DIM, Smap};
 pub use surrogates::{MAX_SURROGATES, SurrogateKind, SurrogateOptions, surrogates};
-pub use task::{Library, Predictor, Queries};
 pub use transform::Transform;

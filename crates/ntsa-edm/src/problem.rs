@@ -1,6 +1,6 @@
 //! Series turned into states and targets for a predictor, and its answers turned back.
 
-use std::ops::Range;
+use std::{convert::Infallible, ops::Range, sync::OnceLock};
 
 use nalgebra::DMatrix;
 use ntsa_embedding::{MAX_MATRIX_VALUES, Samples, Series, Term, internal::unit_for};
@@ -8,9 +8,10 @@ use ntsa_neighbors::Points;
 
 use crate::{
     Data, Error, Skill, Transform,
+    cache::cached,
+    columns::columns_mut,
     data::origins_within,
     error::check_size,
-    task::columns_mut,
     transform::{Adjusted, magnitude},
 };
 
@@ -20,6 +21,9 @@ pub(crate) struct Problem<'a> {
     /// For each origin and target, what a predictor learns; NaN where that is missing or does not exist.
     pub goals: DMatrix<f64>,
     pub horizon: isize,
+    /// The samples that anything may be fitted on, as disjoint ranges.
+    pub known: Vec<Range<usize>>,
+    automatic_theiler: OnceLock<usize>,
 }
 
 impl<'a> Problem<'a> {
@@ -45,7 +49,14 @@ impl<'a> Problem<'a> {
         let variables = data.variables.iter().map(|series| adjust(series, !transform.standardise)).collect();
         let targets = data.targets.iter().map(|series| adjust(series, false)).collect();
         let goals = DMatrix::zeros(series.len(), data.targets.len());
-        let mut problem = Self { variables, targets, goals, horizon };
+        let mut problem = Self {
+            variables,
+            targets,
+            goals,
+            horizon,
+            known: library.to_vec(),
+            automatic_theiler: OnceLock::new(),
+        };
         problem.set_horizon(horizon);
         Ok(problem)
     }
@@ -132,14 +143,16 @@ impl<'a> Problem<'a> {
         origin.wrapping_add_signed(self.horizon)
     }
 
-    /// The automatic Theiler window of the adjusted variables, judged on the samples in `library` alone.
-    pub fn theiler(&self, library: &[Range<usize>]) -> usize {
+    /// The automatic Theiler window of the adjusted variables, judged on the known samples alone.
+    pub fn automatic_theiler(&self) -> usize {
         let of_variable = |variable: &Adjusted| {
-            let values = only(variable.values(), library);
+            let values = only(variable.values(), &self.known);
             Samples::new(Series { values: &values, ..variable.raw })
                 .map_or(0, |samples| samples.time_scale().theiler)
         };
-        self.variables.iter().map(of_variable).max().unwrap_or(0)
+        let widest = || Ok::<_, Infallible>(self.variables.iter().map(of_variable).max().unwrap_or(0));
+        let Ok(&window) = cached(&self.automatic_theiler, widest);
+        window
     }
 
     fn blank(&self, origins: &[usize]) -> DMatrix<f64> {
@@ -164,9 +177,4 @@ pub(crate) fn only(values: &[f64], ranges: &[Range<usize>]) -> Vec<f64> {
     let mut kept = vec![f64::NAN; values.len()];
     ranges.iter().for_each(|range| kept[range.clone()].copy_from_slice(&values[range.clone()]));
     kept
-}
-
-/// The least window with which no library row shares a sample with the query's state or target.
-pub(crate) fn overlap(span: usize, horizon: isize) -> usize {
-    span + horizon.unsigned_abs()
 }

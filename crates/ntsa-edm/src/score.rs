@@ -3,7 +3,7 @@ use nalgebra::DMatrix;
 use ntsa_embedding::internal::unit_for;
 use ntsa_neighbors::internal::level;
 
-use crate::{Error, error::check_shape, task::columns};
+use crate::{Error, columns::columns, error::check_shape};
 
 /// A measure of forecast skill, which [`scan`](crate::scan) can rank by.
 pub trait Metric: Sync {

@@ -7,9 +7,9 @@ use ntsa_embedding::{Groups, MAX_MATRIX_VALUES, Series, Term};
 use rayon::prelude::*;
 
 use super::{
-    CcmOptions,
     chance::Rank,
     lookup::{LANES, pack},
+    options::CcmOptions,
     shifts::Shifts,
     task::Task,
 };

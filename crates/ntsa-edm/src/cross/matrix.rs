@@ -187,7 +187,7 @@ fn fill_row(
     let manifold = task.manifold(&embedded, &embedded.origins, &embedded.origins);
     let lookup = Lookup::new(&manifold.library, &manifold.queries)?;
     if !lookup.is_usable() {
-        return Err(manifold.queries.starved(&manifold.library));
+        return Err(manifold.library.starved(&manifold.queries));
     }
     let (mut scratch, mut single) = (Vec::new(), Vec::new());
     for ((pack, faults), row) in packs.iter().zip(faults.chunks(LANES)).zip(row.chunks_mut(LANES)) {

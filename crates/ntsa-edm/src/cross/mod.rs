@@ -121,7 +121,7 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
     };
     let (rho, spread): (Vec<f64>, Vec<f64>) = skills.iter().map(summary).unzip();
     if rho.iter().all(|rho| rho.is_nan()) {
-        return Err(manifold.queries.starved(&manifold.library));
+        return Err(manifold.library.starved(&manifold.queries));
     }
 
     let convergence = match (&assessment, sizes.as_slice()) {

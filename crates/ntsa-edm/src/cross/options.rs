@@ -45,23 +45,21 @@ pub struct CcmOptions {
 
 impl Default for CcmOptions {
     fn default() -> Self {
-        let (dim, lag, terms, horizon, horizons, theiler, sizes, samples) = Default::default();
-        let (kind, transform, mask, seed, progress) = Default::default();
         Self {
-            dim,
-            lag,
-            terms,
-            horizon,
-            horizons,
-            theiler,
-            sizes,
-            samples,
+            dim: None,
+            lag: None,
+            terms: None,
+            horizon: 0,
+            horizons: None,
+            theiler: None,
+            sizes: None,
+            samples: None,
             surrogates: 99,
-            kind,
-            transform,
-            mask,
-            seed,
-            progress,
+            kind: None,
+            transform: Transform::default(),
+            mask: None,
+            seed: 0,
+            progress: Progress::default(),
         }
     }
 }

@@ -5,17 +5,17 @@ use ntsa_neighbors::{Points, Progress};
 
 use super::lookup::Manifold;
 use crate::{
-    Data, Error, Library, Queries, Transform,
+    Data, Error, Transform,
     data::{origins_within, thinned},
     error::check_mask,
-    problem::{Problem, overlap},
+    problem::Problem,
+    rules::{Reach, Rules},
 };
 
 pub(super) struct Task<'a> {
     pub problem: Problem<'a>,
     mask: Option<&'a [bool]>,
-    /// The window that was given, or else the automatic one, which is only a floor.
-    theiler: Result<usize, usize>,
+    theiler: Option<usize>,
     pub progress: Progress,
 }
 
@@ -39,8 +39,11 @@ impl<'a> Task<'a> {
         check_mask(mask, series.len())?;
         let everything = Vec::from_iter(series.group_ranges());
         let problem = Problem::new(data, 0, transform, &everything)?;
-        let theiler = theiler.ok_or_else(|| problem.theiler(&everything));
         Ok(Self { problem, mask, theiler, progress: progress.nested() })
+    }
+
+    fn rules(&self) -> Rules<'_> {
+        Rules::new(&self.problem, self.mask, self.theiler, &self.progress)
     }
 
     /// The given lag, or that of the first variable.
@@ -60,11 +63,7 @@ impl<'a> Task<'a> {
         let origins = complete_origins(&Vec::from_iter(adjusted), terms)?;
         let (states, span) =
             (self.problem.states(terms)?, terms.iter().map(|term| term.lag).max().unwrap_or(0));
-        Ok(Embedded {
-            states,
-            origins,
-            theiler: self.theiler.unwrap_or_else(|automatic| automatic.max(overlap(span, horizon))),
-        })
+        Ok(Embedded { states, origins, theiler: self.rules().inner_window(Reach { span, horizon }) })
     }
 
     /// The estimated series, `horizon` after each origin.
@@ -84,21 +83,9 @@ impl<'a> Task<'a> {
         rows: &[usize],
         queries: &'e [usize],
     ) -> Manifold<'e> {
-        let library = Library::new(
-            &embedded.states,
-            rows.iter().copied().filter(|&row| self.mask.is_none_or(|mask| mask[row])),
-        );
-        let (groups, progress) = (self.problem.series().groups, self.progress.clone());
-        Manifold::new(
-            library,
-            Queries {
-                states: &embedded.states,
-                rows: queries,
-                theiler: Some(embedded.theiler),
-                groups,
-                progress,
-            },
-        )
+        let (rules, states) = (self.rules(), &embedded.states);
+        let library = rules.library(states, rows.to_vec(), None);
+        Manifold::new(library, rules.queries(states, queries, Some(embedded.theiler)))
     }
 }
 

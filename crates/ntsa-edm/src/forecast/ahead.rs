@@ -3,8 +3,16 @@
 use nalgebra::DMatrix;
 use ntsa_embedding::{MAX_MATRIX_VALUES, internal::check_count};
 
-use super::{ForecastOptions, Method, Settings, iterate::Iteration, setup::Setup};
-use crate::{Data, Error, error::check_size, interval::RecentErrors, problem::overlap};
+use super::{
+    along::forecast,
+    backtest::Backtest,
+    iterate::{can_iterate, iterate},
+    options::ForecastOptions,
+    past_end::{PastEnd, Step},
+    result::{Forecast, Settings},
+    setup::Setup,
+};
+use crate::{Data, Error, error::check_size};
 
 /// The most steps past the end.
 pub const MAX_STEPS: usize = 100_000;
@@ -59,32 +67,44 @@ pub fn forecast_ahead<'a>(
     run(&data.into(), check_count("steps", steps, 1..=MAX_STEPS)?, strategy, options)
 }
 
-/// Forecasts from the given origins at one horizon, and the errors of like forecasts for each target.
-pub(super) type Step = (DMatrix<f64>, Vec<RecentErrors>);
+/// [`forecast`] and [`forecast_ahead`] with one choice of the dimension, the lag and θ, so that the skill of the
+/// first speaks for the second.
+pub fn forecast_with_future<'a>(
+    data: impl Into<Data<'a>>,
+    steps: usize,
+    strategy: Strategy,
+    options: &ForecastOptions,
+) -> Result<(Forecast, Future), Error> {
+    let data = data.into();
+    let settled = options.settled(data.clone())?;
+    Ok((forecast(data.clone(), &settled)?, forecast_ahead(data, steps, strategy, &settled)?))
+}
 
 fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions) -> Result<Future, Error> {
     let mut setup = Setup::new(data, options)?;
-    let method = setup.settled_method()?;
     let (starts, gaps): (Vec<usize>, Vec<usize>) = last_origins(&setup, strategy)?.into_iter().unzip();
     let rows =
         check_size("groups × steps", &[starts.len(), steps], MAX_MATRIX_VALUES / 8 / data.targets.len())?;
     let farthest = gaps.iter().max().unwrap_or(&0) + steps;
-    let theiler = setup.inner_theiler();
-    let settings = setup.settings(&setup.library(&setup.problem.states(&setup.terms)?)?, method, theiler);
+    let theiler = setup.rules().inner_window(setup.reach());
+    let settings = setup.settings(&setup.library(&setup.problem.states(&setup.terms)?)?, theiler);
 
-    let [mut predicted, mut margins] =
-        [(); 2].map(|()| DMatrix::from_element(rows, data.targets.len(), f64::NAN));
-    let mut record = |horizon: usize, (values, errors): Step| {
-        for (group, gap) in
-            gaps.iter().enumerate().filter(|&(_, &gap)| (gap + 1..=gap + steps).contains(&horizon))
-        {
-            let row = group * steps + horizon - gap - 1;
-            predicted.set_row(row, &values.row(group));
-            let sizes = errors
-                .iter()
-                .zip(options.interval.iter().cycle())
-                .map(|(errors, &level)| errors.margin(level));
-            margins.row_mut(row).iter_mut().zip(sizes).for_each(|(margin, size)| *margin = size);
+    let groups = setup.problem.series().groups;
+    let mut predicted = DMatrix::from_element(rows, data.targets.len(), f64::NAN);
+    let mut margins = predicted.clone();
+    let mut record = |horizon: usize, step: Step| {
+        let sizes = step
+            .backtest
+            .zip(options.interval)
+            .map(|(backtest, level)| backtest.margins(None, groups, &starts, horizon, level));
+        for (group, &gap) in gaps.iter().enumerate() {
+            if (gap + 1..=gap + steps).contains(&horizon) {
+                let row = group * steps + horizon - gap - 1;
+                predicted.set_row(row, &step.predicted.row(group));
+                if let Some(sizes) = &sizes {
+                    margins.set_row(row, &sizes.row(group));
+                }
+            }
         }
         options.progress.advance(1)
     };
@@ -95,12 +115,12 @@ fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions)
             for horizon in (gaps.iter().min().unwrap_or(&0) + 1..=farthest).rev() {
                 data.check_horizon(horizon as isize)?;
                 setup.problem.set_horizon(horizon as isize);
-                record(horizon, direct(&setup, method, &starts)?)?;
+                record(horizon, direct(&setup, &starts, horizon)?)?;
             }
         }
         Strategy::Iterated => {
             setup.problem.set_horizon(1);
-            Iteration { setup: &setup, method, starts: &starts, steps: farthest }.run(&mut record)?;
+            iterate(&setup, &starts, farthest, &mut record)?;
         }
     }
     Ok(Future {
@@ -116,21 +136,20 @@ fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions)
 fn last_origins(setup: &Setup, strategy: Strategy) -> Result<Vec<(usize, usize)>, Error> {
     let states = setup.problem.states(&setup.terms)?;
     let is_usable = |&origin: &usize| {
-        states.is_complete(origin) && (strategy == Strategy::Direct || setup.can_iterate(origin))
+        states.is_complete(origin) && (strategy == Strategy::Direct || can_iterate(setup, origin))
     };
     let last = |group: std::ops::Range<usize>| {
         let origin = (group.start + setup.span..group.end).rev().find(is_usable)?;
         Some((origin, group.end - 1 - origin))
     };
     let found: Vec<_> = setup.problem.series().group_ranges().filter_map(last).collect();
-    if found.is_empty() { Err(Error::NoQueries { span: overlap(setup.span, 1) }) } else { Ok(found) }
+    if found.is_empty() { Err(Error::NoQueries { span: setup.span + 1 }) } else { Ok(found) }
 }
 
-fn direct(setup: &Setup, method: Method, origins: &[usize]) -> Result<Step, Error> {
+fn direct(setup: &Setup, origins: &[usize], horizon: usize) -> Result<Step, Error> {
     let states = setup.problem.states(&setup.terms)?;
     let library = setup.library(&states)?;
-    let queries = setup.inner_queries(&states, origins, setup.options.theiler.unwrap_or(0));
-    let predicted = setup.problem.restore(origins, method.predict(&library, &setup.problem.goals, &queries)?);
-    let errors = setup.options.interval.map(|_| setup.library_errors(method, &library)).transpose()?;
-    Ok((predicted, errors.unwrap_or_default()))
+    let goals = PastEnd::new(setup, &library, &setup.problem.goals).predict(&states, origins, horizon)?;
+    let backtest = setup.options.interval.map(|_| Backtest::of_library(setup, &library)).transpose()?;
+    Ok(Step { predicted: setup.problem.restore(origins, goals), backtest })
 }

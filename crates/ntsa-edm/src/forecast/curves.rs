@@ -1,6 +1,6 @@
 //! Skill against θ, and against the horizon.
 
-use super::{ForecastOptions, Method, Settings, forecast, setup::Setup};
+use super::{along::forecast, method::Method, options::ForecastOptions, result::Settings};
 use crate::{Data, Error, Skill, error::check_size};
 
 /// The most points on a curve of skill.
@@ -35,7 +35,7 @@ pub fn skill_by_theta<'a>(
     thetas: &[f64],
     options: &ForecastOptions,
 ) -> Result<Vec<SkillAt>, Error> {
-    let options = &ForecastOptions { method: Method::Simplex, ..options.clone() };
+    let options = &ForecastOptions { method: Method::Simplex, predictor: None, ..options.clone() };
     curve(&data.into(), options, thetas, |options, theta| {
         options.method = Method::Smap { theta: Some(theta) }
     })
@@ -61,11 +61,8 @@ fn curve<T: Copy>(
         return Err(Error::Empty { what: "the list of values to try" });
     }
     let progress = &options.progress;
-    let mut settled = ForecastOptions {
-        progress: progress.nested(),
-        interval: None,
-        ..Setup::new(data, options)?.settled()?
-    };
+    let mut settled =
+        ForecastOptions { progress: progress.nested(), interval: None, ..options.settled(data.clone())? };
     progress.begin("forecasts", values.len());
     let at_value = |&value: &T| {
         set(&mut settled, value);

@@ -1,13 +1,8 @@
-//! The choice between simplex and S-map.
+//! The built-in predictors, by name.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use nalgebra::DMatrix;
-
-use crate::{Error, Library, Predictor, Queries, Simplex, Smap};
-
-/// The values of θ that are tried when none is given.
-pub const THETAS: [f64; 12] = [0.0, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0];
+use crate::{Error, Predictor, Simplex, Smap};
 
 /// How a forecast is made from the library.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -19,9 +14,11 @@ pub enum Method {
     Simplex,
     /// A locally weighted linear fit. See [`Smap`].
     Smap {
-        /// By default the one of [`THETAS`] with the lowest leave-one-out error within the library.
+        /// By default the one of [`THETAS`](crate::THETAS) with the lowest leave-one-out error in the library.
         theta: Option<f64>,
     },
+    /// The caller's own [`predictor`](crate::ForecastOptions::predictor).
+    Own,
 }
 
 impl fmt::Display for Method {
@@ -30,6 +27,7 @@ impl fmt::Display for Method {
             Self::Simplex => f.write_str("simplex"),
             Self::Smap { theta: None } => f.write_str("S-map"),
             Self::Smap { theta: Some(theta) } => write!(f, "S-map, theta {theta}"),
+            Self::Own => f.write_str("your own predictor"),
         }
     }
 }
@@ -40,19 +38,13 @@ impl Method {
         if let Self::Smap { theta } = self { theta } else { None }
     }
 
-    pub(crate) fn smap(self) -> Option<Smap> {
-        if let Self::Smap { theta } = self { Some(Smap { theta: theta.unwrap_or(0.0) }) } else { None }
-    }
-
-    pub(crate) fn predict(
-        self,
-        library: &Library,
-        targets: &DMatrix<f64>,
-        queries: &Queries,
-    ) -> Result<DMatrix<f64>, Error> {
-        match self.smap() {
-            Some(smap) => smap.predict(library, targets, queries),
-            None => Simplex.predict(library, targets, queries),
+    /// The predictor that it names, for instance for a [`scan`](crate::scan). S-map must have its θ.
+    pub fn predictor(self) -> Result<Arc<dyn Predictor + Send>, Error> {
+        match self {
+            Self::Simplex => Ok(Arc::new(Simplex)),
+            Self::Smap { theta: Some(theta) } => Ok(Arc::new(Smap { theta })),
+            Self::Smap { theta: None } => Err(Error::Unsupported("S-map needs a theta to be a predictor")),
+            Self::Own => Err(Error::Unsupported("the method is your own predictor, but none was given")),
         }
     }
 }

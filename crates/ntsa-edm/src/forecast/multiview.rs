@@ -8,12 +8,8 @@ use ntsa_embedding::{
 };
 use rayon::prelude::*;
 
-use super::{
-    Forecast, ForecastOptions, Method,
-    backtest::{by_target, margins},
-    setup::Setup,
-};
-use crate::{Data, Error, Library, Metric, Score, data::thinned, interval::REMEMBERED};
+use super::{backtest::Backtest, method::Method, options::ForecastOptions, result::Forecast, setup::Setup};
+use crate::{Data, Error, Metric, Predictor, Score, data::thinned, interval::REMEMBERED, last_quarter_apart};
 
 /// The most views that can be tried.
 pub const MAX_VIEWS: usize = 100_000;
@@ -83,11 +79,11 @@ pub fn multiview<'a>(data: impl Into<Data<'a>>, options: &MultiviewOptions) -> R
 fn run(data: &Data, options: &MultiviewOptions) -> Result<Multiview, Error> {
     let most = check_count("the number of views", options.tried, 1..=MAX_VIEWS)?;
     let mut base = options.forecast.clone();
-    if base.terms.is_some() || base.method != Method::Simplex {
+    if base.terms.is_some() || base.method != Method::Simplex || base.predictor.is_some() {
         return Err(Error::Unsupported("multiview chooses its own terms, and forecasts by simplex"));
     }
     if base.library.is_none() && base.predict.is_none() {
-        let (early, late) = crate::data::last_quarter_apart(data.check(base.horizon)?);
+        let (early, late) = last_quarter_apart(data.check(base.horizon)?);
         (base.library, base.predict) = (Some(early), Some(late));
     }
     let alone = Setup::new(
@@ -101,21 +97,22 @@ fn run(data: &Data, options: &MultiviewOptions) -> Result<Multiview, Error> {
     let setup = Setup::new(data, &all)?;
     let (problem, states) = (&setup.problem, setup.problem.states(&setup.terms)?);
     // Every view has the same rows, so that their skills compare.
-    let library = Library::with_targets(&states, setup.library_origins(), &problem.goals);
+    let library = setup.library_for(&states, &problem.goals);
     let (origins, inner) = (setup.origins(&states)?, thinned(library.rows().to_vec(), REMEMBERED));
-    let (theiler, inner_theiler) = (setup.theiler(&library, &origins), setup.inner_theiler());
-    let predict = |terms: &[Term], rows: &[usize], theiler: usize| {
+    let rules = setup.rules();
+    let (window, inner_window) = (setup.window(&library, &origins), Some(rules.inner_window(setup.reach())));
+    let predict = |terms: &[Term], rows: &[usize], window: Option<usize>| {
         let states = problem.states(terms)?;
-        let library = Library::new(&states, library.rows().iter().copied());
+        let library = rules.library(&states, library.rows().to_vec(), None);
         library.check_size()?;
-        Method::Simplex.predict(&library, &problem.goals, &setup.inner_queries(&states, rows, theiler))
+        setup.predictor().predict(&library, &problem.goals, &rules.queries(&states, rows, window))
     };
 
     let candidates = candidates(&setup.terms, dim, most, options.seed);
     let (tried, goals) = (candidates.len(), problem.goals.select_rows(&inner));
     all.progress.begin("views", tried);
     let rank = |terms: Vec<Term>| {
-        let rho = Score::Rho.score(&predict(&terms, &inner, inner_theiler)?, &goals)?;
+        let rho = Score::Rho.score(&predict(&terms, &inner, inner_window)?, &goals)?;
         all.progress.advance(1)?;
         Ok(View { terms, rho })
     };
@@ -128,18 +125,18 @@ fn run(data: &Data, options: &MultiviewOptions) -> Result<Multiview, Error> {
         1..=MAX_VIEWS,
     )?);
 
-    let average = |rows: &[usize], theiler: usize| {
-        let mut each = views.iter().map(|view| predict(&view.terms, rows, theiler));
+    let average = |rows: &[usize], window: Option<usize>| {
+        let mut each = views.iter().map(|view| predict(&view.terms, rows, window));
         let first = each.next().ok_or(Error::NothingScored { cells: tried })??;
         let sum = each.try_fold(first, |sum, next| next.map(|next| sum + next))?;
         Ok::<_, Error>(problem.restore(rows, sum / views.len() as f64))
     };
-    let predicted = average(&origins, theiler)?;
-    let mut forecast = setup.scored(&library, origins, predicted, Method::Simplex, theiler)?;
+    let predicted = average(&origins, window)?;
+    let mut forecast = setup.scored(&library, &rules.queries(&states, &origins, window), predicted)?;
     forecast.settings.dim = dim;
     if let Some(level) = all.interval {
-        let errors = average(&inner, inner_theiler)? - problem.observed(&inner);
-        forecast.margins = Some(margins(by_target(&errors), &forecast, level));
+        let errors = average(&inner, inner_window)? - problem.observed(&inner);
+        forecast.margins = Some(Backtest { origins: inner, errors }.margins_along(&setup, &forecast, level));
     }
     Ok(Multiview { forecast, views, tried })
 }

@@ -1,23 +1,40 @@
-//! Turns a forecast's options into its library, its queries and its window.
+//! Makes the choices that a forecast's options leave open, and finds the rows that its ranges hold.
 
-use std::{convert::Infallible, ops::Range, sync::OnceLock};
+use std::{ops::Range, sync::Arc};
 
 use nalgebra::DMatrix;
 use ntsa_embedding::Term;
 use ntsa_neighbors::Points;
 
-use super::{Forecast, ForecastOptions, Method, Settings};
+use super::{
+    method::Method,
+    options::ForecastOptions,
+    result::{Forecast, Settings},
+    theta::best_theta,
+};
 use crate::{
-    Data, Error, Library, Queries,
-    cache::cached,
+    Data, Error, Library, Predictor, Queries, Simplex,
+    calendar::Times,
     choose::Choice,
-    data::{by_group, listed, merged, origins_within, ranges_or_all},
+    data::{by_group, intersection, listed, merged, origins_within, ranges_or_all},
     error::check_mask,
     interval::check_level,
-    problem::{Problem, overlap},
+    predictor::Checked,
+    problem::Problem,
+    rules::{Reach, Rules},
 };
 
-pub(crate) struct Setup<'a> {
+impl ForecastOptions {
+    /// The same options with the dimension, the lag and θ filled in as [`forecast`](crate::forecast) would
+    /// choose them, so that several calls can share one choice.
+    pub fn settled<'a>(&self, data: impl Into<Data<'a>>) -> Result<Self, Error> {
+        let setup = Setup::new(&data.into(), self)?;
+        let (dim, lag) = setup.lag.map(|lag| (setup.dim, lag)).unzip();
+        Ok(Self { dim, lag, method: setup.method, ..self.clone() })
+    }
+}
+
+pub(super) struct Setup<'a> {
     pub options: &'a ForecastOptions,
     pub problem: Problem<'a>,
     pub terms: Vec<Term>,
@@ -26,9 +43,8 @@ pub(crate) struct Setup<'a> {
     /// How far back a state reads.
     pub span: usize,
     library: Vec<Range<usize>>,
-    /// `library`, merged.
-    pub known: Vec<Range<usize>>,
-    automatic_theiler: OnceLock<usize>,
+    method: Method,
+    predictor: Arc<dyn Predictor + Send>,
 }
 
 impl<'a> Setup<'a> {
@@ -54,33 +70,58 @@ impl<'a> Setup<'a> {
             }
         };
         let span = Term::span(&terms, &data.variables)? + usize::from(transform.difference);
-        Ok(Self {
-            options,
-            problem,
-            terms,
-            dim,
-            lag,
-            span,
-            library,
-            known,
-            automatic_theiler: OnceLock::new(),
-        })
+        let (method, predictor) = (Method::Simplex, Arc::new(Simplex));
+        Self { options, problem, terms, dim, lag, span, library, method, predictor }.with_chosen_method()
+    }
+
+    /// Comes last, since θ is chosen by forecasting with all the rest.
+    fn with_chosen_method(self) -> Result<Self, Error> {
+        let method = match (self.options.method, &self.options.predictor) {
+            (Method::Simplex | Method::Own, Some(own)) => {
+                return Ok(Self { method: Method::Own, predictor: own.clone(), ..self });
+            }
+            (_, Some(_)) => return Err(Error::Unsupported("give either a method or a predictor")),
+            (Method::Smap { theta: None }, None) => {
+                let states = self.problem.states(&self.terms)?;
+                let theta =
+                    best_theta(self.library(&states)?, &self.problem.goals, &self.rules(), self.reach())?;
+                Method::Smap { theta: Some(theta) }
+            }
+            (given, None) => given,
+        };
+        Ok(Self { method, predictor: method.predictor()?, ..self })
+    }
+
+    pub fn predictor(&self) -> Checked<'_> {
+        Checked(&*self.predictor)
+    }
+
+    pub fn rules(&self) -> Rules<'_> {
+        Rules::new(&self.problem, self.options.mask.as_deref(), self.options.theiler, &self.options.progress)
+    }
+
+    pub fn reach(&self) -> Reach {
+        Reach { span: self.span, horizon: self.problem.horizon }
     }
 
     /// The origins whose whole state and target lie in one library range and one group.
-    pub fn library_origins(&self) -> Vec<usize> {
+    fn library_origins(&self) -> Vec<usize> {
         let Problem { horizon, .. } = self.problem;
         // A change at or before the origin is measured from the sample before it.
         let span =
             self.span.max(horizon.min(0).unsigned_abs() + usize::from(self.options.transform.difference));
         let parts = self.library.iter().flat_map(|range| by_group(self.problem.series(), range.clone()));
-        let mut rows = listed(&merged(parts.map(|(part, ..)| origins_within(part, span, horizon))));
-        self.options.mask.as_ref().inspect(|mask| rows.retain(|&row| mask[row]));
-        rows
+        listed(&merged(parts.map(|part| origins_within(part.rows, span, horizon))))
     }
 
+    /// The library rows that have all of `goals`, however few.
+    pub fn library_for<'s>(&self, states: &'s Points<'s>, goals: &DMatrix<f64>) -> Library<'s> {
+        self.rules().library(states, self.library_origins(), Some(goals))
+    }
+
+    /// The library for the problem's own goals. Too few rows for a forecast are an error.
     pub fn library<'s>(&self, states: &'s Points<'s>) -> Result<Library<'s>, Error> {
-        let library = Library::with_targets(states, self.library_origins(), &self.problem.goals);
+        let library = self.library_for(states, &self.problem.goals);
         library.check_size().map(|()| library)
     }
 
@@ -89,9 +130,8 @@ impl<'a> Setup<'a> {
         let series = self.problem.series();
         let wanted =
             merged(ranges_or_all("the range to predict", self.options.predict.as_deref(), series.len())?);
-        let parts = wanted.into_iter().flat_map(|range| by_group(series, range)).map(|(part, _, group)| {
-            let possible = origins_within(group, self.span, self.problem.horizon);
-            part.start.max(possible.start)..part.end.min(possible.end)
+        let parts = wanted.into_iter().flat_map(|range| by_group(series, range)).map(|part| {
+            intersection(&part.rows, &origins_within(part.group, self.span, self.problem.horizon))
         });
         let mut origins = listed(&merged(parts));
         origins.retain(|&origin| states.is_complete(origin));
@@ -99,88 +139,48 @@ impl<'a> Setup<'a> {
     }
 
     /// The window for these queries.
-    pub fn theiler(&self, library: &Library, origins: &[usize]) -> usize {
-        let is_in_library = |origin: &usize| library.rows().binary_search(origin).is_ok();
-        match self.options.theiler {
-            None if !origins.iter().any(is_in_library) => 0,
-            _ => self.inner_theiler(),
-        }
+    pub fn window(&self, library: &Library, origins: &[usize]) -> Option<usize> {
+        let times = |rows| Times::of_rows(self.problem.series(), rows);
+        self.rules().window(self.reach(), times(library.rows()).meets(&times(origins)))
     }
 
-    /// The window for queries that are library rows.
-    pub fn inner_theiler(&self) -> usize {
-        let least = overlap(self.span, self.problem.horizon);
-        self.options.theiler.unwrap_or_else(|| self.automatic_theiler().max(least))
-    }
-
-    pub fn queries<'s>(&'s self, states: &'s Points<'s>, rows: &'s [usize], theiler: usize) -> Queries<'s> {
-        let (groups, progress) = (self.problem.series().groups, self.options.progress.clone());
-        Queries { states, rows, theiler: Some(theiler), groups, progress }
-    }
-
-    /// Queries that are a step of some larger work, and report no progress of their own.
-    pub fn inner_queries<'s>(
-        &'s self,
-        states: &'s Points<'s>,
-        rows: &'s [usize],
-        theiler: usize,
-    ) -> Queries<'s> {
-        Queries { progress: self.options.progress.nested(), ..self.queries(states, rows, theiler) }
-    }
-
-    pub fn settings(&self, library: &Library, method: Method, theiler: usize) -> Settings {
-        let (terms, horizon) = (self.terms.clone(), self.problem.horizon);
+    pub fn settings(&self, library: &Library, theiler: usize) -> Settings {
         Settings {
             dim: self.dim,
             lag: self.lag,
-            terms,
-            method,
-            horizon,
+            terms: self.terms.clone(),
+            method: self.method,
+            horizon: self.problem.horizon,
             theiler,
             library_rows: library.rows().len(),
         }
-    }
-
-    /// The options, with nothing left to choose.
-    pub fn settled(&self) -> Result<ForecastOptions, Error> {
-        let (dim, lag) = self.lag.map(|lag| (self.dim, lag)).unzip();
-        Ok(ForecastOptions { dim, lag, method: self.settled_method()?, ..self.options.clone() })
     }
 
     /// Sets forecasts, in the targets' own terms, beside what was observed.
     pub fn scored(
         &self,
         library: &Library,
-        origins: Vec<usize>,
+        queries: &Queries,
         predicted: DMatrix<f64>,
-        method: Method,
-        theiler: usize,
     ) -> Result<Forecast, Error> {
+        let origins = queries.rows;
         let left_out = predicted.column(0).iter().filter(|value| value.is_nan()).count();
         if left_out == origins.len() {
-            return Err(self.queries(library.states(), &origins, theiler).starved(library));
+            return Err(library.starved(queries));
         }
-        let observed = self.problem.observed(&origins);
-        let (skill, persistence) = self.problem.skills(&origins, &predicted, &observed)?;
-        let (settings, variance, coefficients, margins) =
-            (self.settings(library, method, theiler), None, None, None);
+        let observed = self.problem.observed(origins);
+        let (skill, persistence) = self.problem.skills(origins, &predicted, &observed)?;
         Ok(Forecast {
-            origins,
+            origins: origins.to_vec(),
             observed,
             predicted,
-            variance,
-            coefficients,
-            margins,
+            variance: None,
+            coefficients: None,
+            margins: None,
             skill,
             persistence,
-            settings,
+            settings: self.settings(library, queries.theiler.unwrap_or(0)),
             left_out,
         })
-    }
-
-    fn automatic_theiler(&self) -> usize {
-        let Ok(window) =
-            cached(&self.automatic_theiler, || Ok::<_, Infallible>(self.problem.theiler(&self.known)));
-        *window
     }
 }

@@ -3,7 +3,12 @@
 use ntsa_embedding::{Groups, Series, Term, complete_origins};
 use ntsa_neighbors::{Points, Progress};
 
-use crate::{Error, Library, Queries, data::thinned, simplex::Weights};
+use crate::{
+    Error,
+    data::thinned,
+    rules::{Reach, Rules, Theiler},
+    simplex::Weights,
+};
 
 const DIMS: [usize; 4] = [1, 2, 3, 5];
 /// In lags.
@@ -64,19 +69,15 @@ impl<'a> Design<'a> {
 
     /// The mean absolute error in each cell, over the mean absolute deviation.
     pub fn errors(&self, values: &[f64], progress: &Progress) -> Result<Vec<f64>, Error> {
+        let theiler = Theiler::AtLeast(self.theiler);
+        let rules = Rules { groups: self.groups, mask: None, theiler, progress: progress.nested() };
         let mut errors = Vec::new();
         for Layout { dim, horizons, rows, queries } in &self.embeddings {
             let states =
                 Points::lagged(&(0..*dim).map(|step| (values, step * self.lag)).collect::<Vec<_>>())?;
-            let library = Library::new(&states, rows.iter().copied());
-            let theiler = Some(self.theiler.max(dim * self.lag));
-            let queries = Queries {
-                states: &states,
-                rows: queries,
-                theiler,
-                groups: self.groups,
-                progress: progress.nested(),
-            };
+            let library = rules.library(&states, rows.clone(), None);
+            let reach = Reach { span: (dim - 1) * self.lag, horizon: self.lag as isize };
+            let queries = rules.inner_queries(&states, queries, reach);
             let weights = Weights::new(&library, &queries)?;
             let mut predicted = vec![[0.0]; queries.rows.len()];
             for &horizon in horizons {

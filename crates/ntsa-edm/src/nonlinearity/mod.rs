@@ -32,8 +32,14 @@ pub struct NonlinearityOptions {
 
 impl Default for NonlinearityOptions {
     fn default() -> Self {
-        let (kind, progress) = Default::default();
-        Self { lag: None, theiler: None, kind, surrogates: 19, seed: 0, progress }
+        Self {
+            lag: None,
+            theiler: None,
+            kind: SurrogateKind::default(),
+            surrogates: 19,
+            seed: 0,
+            progress: Progress::default(),
+        }
     }
 }
 

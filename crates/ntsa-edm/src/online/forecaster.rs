@@ -125,7 +125,7 @@ impl OnlineForecaster {
             self.learn(row)?;
         }
         if let Some(earlier) = (self.pending.len() == horizon).then(|| self.pending.pop_front()).flatten() {
-            self.errors.push(earlier - sample);
+            self.errors.push(earlier - sample, None);
         }
         let predicted = self.state(origin).map(|state| self.predict(&state)).transpose()?.flatten();
         self.pending.push_back(predicted.unwrap_or(f64::NAN));

@@ -63,7 +63,7 @@ impl OnlineForecaster {
         restored.samples = state.samples.into_iter().map(or_missing).collect();
         restored.forgotten = state.forgotten;
         restored.pending = state.pending.into_iter().map(or_missing).collect();
-        restored.errors = state.errors.into_iter().collect();
+        state.errors.into_iter().for_each(|error| restored.errors.push(error, None));
         let seen = state.forgotten + restored.samples.len();
         for row in state.forgotten..seen.saturating_sub(restored.wait()) {
             restored.learn(row)?;

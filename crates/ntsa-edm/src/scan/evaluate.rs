@@ -6,13 +6,16 @@ use nalgebra::DMatrix;
 use ntsa_embedding::Term;
 use ntsa_neighbors::Points;
 
-use super::{ScanOptions, layout::overlaps};
+use super::options::ScanOptions;
 use crate::{
-    Data, Error, Fold, Library, Queries,
+    Data, Error, Fold, Library, Predictor,
+    calendar::Times,
+    columns::columns,
     data::{listed, merged},
-    error::{check_mask, check_shape},
-    problem::{Problem, overlap},
-    task::columns,
+    error::check_mask,
+    predictor::Checked,
+    problem::Problem,
+    rules::{Reach, Rules},
 };
 
 pub(super) struct Evaluator<'a> {
@@ -20,11 +23,16 @@ pub(super) struct Evaluator<'a> {
     options: &'a ScanOptions<'a>,
     /// Fitted on everything. It serves every fold if nothing in it is fitted.
     whole: Problem<'a>,
-    automatic_theiler: usize,
     pub train_rows: usize,
     validation_rows: usize,
-    /// The narrowest window that left a fold without any forecast, and the error that says so.
-    obstacle: Mutex<Option<([usize; 3], Error)>>,
+    narrowest_starved: Mutex<Option<StarvedFold>>,
+}
+
+/// A fold that its Theiler window left without any forecast.
+struct StarvedFold {
+    /// The window, the dimension and the first origin. The least is kept, whichever thread comes first.
+    rank: (usize, usize, usize),
+    error: Error,
 }
 
 impl<'a> Evaluator<'a> {
@@ -34,52 +42,62 @@ impl<'a> Evaluator<'a> {
         mut folds: impl Iterator<Item = &'f Fold>,
     ) -> Result<Self, Error> {
         let len = data.variables[0].len();
-        let everything = &merged(std::iter::once(0..len));
         check_mask(options.mask, len)?;
-        let whole = Problem::new(data, options.horizon, &options.transform, everything)?;
-        let needs_window = options.theiler.is_none() && folds.any(overlaps);
-        Ok(Self {
+        let evaluator = Self {
             data,
             options,
-            automatic_theiler: if needs_window { whole.theiler(everything) } else { 0 },
-            whole,
+            whole: Problem::new(data, options.horizon, &options.transform, &merged(std::iter::once(0..len)))?,
             train_rows: options.train_rows.limit("train_rows")?,
             validation_rows: options.validation_rows.limit("validation_rows")?,
-            obstacle: Mutex::default(),
-        })
+            narrowest_starved: Mutex::default(),
+        };
+        if options.theiler.is_none() && folds.any(|fold| evaluator.shares_times(fold)) {
+            // Once now, or else each thread would work it out for itself.
+            evaluator.whole.automatic_theiler();
+        }
+        Ok(evaluator)
     }
 
-    pub fn theiler(&self, dim: usize, lag: usize, fold: &Fold) -> usize {
-        let automatic = || self.automatic_theiler.max(overlap((dim - 1) * lag, self.options.horizon));
-        self.options.theiler.unwrap_or_else(|| if overlaps(fold) { automatic() } else { 0 })
+    fn rules(&self) -> Rules<'_> {
+        Rules::new(&self.whole, self.options.mask, self.options.theiler, &self.options.progress)
+    }
+
+    /// Whether some time is both trained and validated on.
+    fn shares_times(&self, fold: &Fold) -> bool {
+        let times = |rows: &[_]| Times::of_ranges(self.whole.series(), rows.iter().cloned());
+        times(&fold.train).meets(&times(&fold.validation))
+    }
+
+    pub fn window(&self, dim: usize, lag: usize, fold: &Fold) -> Option<usize> {
+        let reach = Reach { span: (dim - 1) * lag, horizon: self.options.horizon };
+        self.rules().window(reach, self.shares_times(fold))
     }
 
     pub fn score(&self, dim: usize, lag: usize, fold: &Fold) -> Result<f64, Error> {
-        let ScanOptions { predictor, mask, progress, .. } = self.options;
+        let rules = self.rules();
         self.judge(dim, lag, fold, |problem, states, origins| {
-            let mut train = listed(&fold.train);
-            mask.inspect(|mask| train.retain(|&row| mask[row]));
-            let library = Library::with_targets(states, train, &problem.goals).thinned(self.train_rows);
+            let library =
+                rules.library(states, listed(&fold.train), Some(&problem.goals)).thinned(self.train_rows);
             if library.check_size().is_err() {
                 return Ok(None);
             }
-            let theiler = self.theiler(dim, lag, fold);
-            let (groups, progress) = (problem.series().groups, progress.nested());
-            let window = Some(theiler).filter(|&theiler| theiler > 0 || overlaps(fold));
-            let queries = Queries { states, rows: origins, theiler: window, groups, progress };
-            let goals = predictor.predict(&library, &problem.goals, &queries)?;
-            check_shape("the number of forecasts", origins.len(), goals.nrows())?;
-            check_shape("the number of forecast targets", problem.targets.len(), goals.ncols())?;
-            if let (true, Ok(mut obstacle)) =
-                (theiler > 0 && goals.iter().all(|goal| goal.is_nan()), self.obstacle.lock())
+            let queries = rules.queries(states, origins, self.window(dim, lag, fold));
+            let goals = Checked(self.options.predictor).predict(&library, &problem.goals, &queries)?;
+            if let Some(theiler @ 1..) = queries.theiler
+                && goals.iter().all(|goal| goal.is_nan())
             {
-                let rank = [theiler, dim, origins[0]];
-                if obstacle.as_ref().is_none_or(|(kept, _)| rank < *kept) {
-                    *obstacle = Some((rank, queries.starved(&library)));
-                }
+                self.note(StarvedFold { rank: (theiler, dim, origins[0]), error: library.starved(&queries) });
             }
             Ok(Some(problem.restore(origins, goals)))
         })
+    }
+
+    fn note(&self, starved: StarvedFold) {
+        if let Ok(mut narrowest) = self.narrowest_starved.lock()
+            && narrowest.as_ref().is_none_or(|kept| starved.rank < kept.rank)
+        {
+            *narrowest = Some(starved);
+        }
     }
 
     pub fn persistence(&self, dim: usize, lag: usize, fold: &Fold) -> Result<f64, Error> {
@@ -87,8 +105,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Why nothing was scored, if the Theiler window is to blame.
-    pub fn into_obstacle(self) -> Option<Error> {
-        self.obstacle.into_inner().ok()?.map(|(_, error)| error)
+    pub fn into_window_error(self) -> Option<Error> {
+        self.narrowest_starved.into_inner().ok()?.map(|starved| starved.error)
     }
 
     /// Scores what `forecast` says about the fold's complete validation origins.

@@ -83,9 +83,3 @@ fn placed(rows: Vec<Range<usize>>, origins: &Range<usize>) -> Result<Vec<Range<u
 pub(super) fn count(ranges: &[Range<usize>]) -> usize {
     ranges.iter().map(Range::len).sum()
 }
-
-/// Whether some row is both trained and validated on.
-pub(super) fn overlaps(fold: &Fold) -> bool {
-    let both = merged(fold.train.iter().chain(&fold.validation).cloned());
-    count(&both) < count(&fold.train) + count(&fold.validation)
-}

@@ -2,18 +2,16 @@
 
 mod evaluate;
 mod layout;
+mod options;
 mod select;
 
-use ntsa_embedding::{Sampling, Term, internal::SIDE_BY_SIDE};
-use ntsa_neighbors::Progress;
+use ntsa_embedding::{Term, internal::SIDE_BY_SIDE};
+pub use options::ScanOptions;
 use rayon::prelude::*;
 pub(crate) use select::summarise;
 pub use select::{Cell, Scores, select};
 
-use crate::{
-    Data, Error, Fold, Metric, Predictor, Score, Simplex, Split, Splitter, Transform, Windows,
-    error::check_size,
-};
+use crate::{Data, Error, Fold, error::check_size};
 use evaluate::Evaluator;
 use layout::{Layouts, count};
 
@@ -21,55 +19,6 @@ use layout::{Layouts, count};
 pub const MAX_CELLS: usize = 100_000;
 /// The most scores, which is cells × folds, in a scan.
 pub const MAX_SCORES: usize = 10_000_000;
-
-/// Settings of [`scan`].
-#[derive(Clone)]
-pub struct ScanOptions<'a> {
-    /// The dimensions to try, for each variable; 1 to 10 by default.
-    pub dims: Vec<usize>,
-    /// The lags to try; 1 to 10 by default.
-    pub lags: Vec<usize>,
-    /// How far ahead the target lies; 1 by default.
-    pub horizon: isize,
-    /// The folds; sliding by default. [`Split::suited_to`] is the better choice for short series.
-    pub split: &'a dyn Splitter,
-    /// [`Simplex`] by default.
-    pub predictor: &'a dyn Predictor,
-    /// [`Score::Rho`] by default.
-    pub metric: &'a dyn Metric,
-    /// The Theiler window. By default none, unless a fold validates on its training rows: then the automatic
-    /// one, and at least `(dim - 1) * lag + |horizon|`.
-    pub theiler: Option<usize>,
-    /// What to take out of the series, fitted on each fold's training rows.
-    pub transform: Transform,
-    /// Which origins may be library rows; all by default.
-    pub mask: Option<&'a [bool]>,
-    /// Training rows to use in each fold; all by default.
-    pub train_rows: Sampling,
-    /// Validation rows to use in each fold; all by default.
-    pub validation_rows: Sampling,
-    /// Progress and cancellation.
-    pub progress: Progress,
-}
-
-impl Default for ScanOptions<'_> {
-    fn default() -> Self {
-        Self {
-            dims: (1..=10).collect(),
-            lags: (1..=10).collect(),
-            horizon: 1,
-            split: &Split::Sliding(Windows { train: None, validation: None, stride: None, gap: None }),
-            predictor: &Simplex,
-            metric: &Score::Rho,
-            theiler: None,
-            transform: Transform::default(),
-            mask: None,
-            train_rows: Sampling::All,
-            validation_rows: Sampling::All,
-            progress: Progress::default(),
-        }
-    }
-}
 
 /// The result of [`scan`].
 #[derive(Debug, Clone, PartialEq)]
@@ -156,12 +105,13 @@ fn run(data: &Data, options: &ScanOptions) -> Result<Scan, Error> {
     let scores = Scores { dims: dims.clone(), lags: lags.clone(), scores, higher_is_better };
     let Ok(best) = select(&scores) else {
         return evaluator
-            .into_obstacle()
+            .into_window_error()
             .map_or(Ok(Scan { scores, best: None, persistence: None, theiler: 0, horizon: *horizon }), Err);
     };
     let place = |list: &[usize], value| list.iter().position(|&other| other == value).unwrap_or(0);
     let folds = folds_of(place(dims, best.dim), place(lags, best.lag));
-    let theiler = folds.clone().map(|fold| evaluator.theiler(best.dim, best.lag, fold)).max().unwrap_or(0);
+    let theiler =
+        folds.clone().filter_map(|fold| evaluator.window(best.dim, best.lag, fold)).max().unwrap_or(0);
     let unchanged =
         folds.filter(|_| *horizon > 0).map(|fold| evaluator.persistence(best.dim, best.lag, fold));
     let persistence = summarise(&unchanged.collect::<Result<Vec<_>, _>>()?).map(|(mean, ..)| mean);

@@ -13,9 +13,9 @@ pub(crate) use {
 };
 
 use crate::{
-    Error, Library, Predictor, Queries,
-    error::{check_mask, check_shape},
-    task::{check_task, columns, columns_mut},
+    Error, Library, Prediction, Predictor, Queries,
+    columns::{columns, columns_mut},
+    predictor::check_task,
 };
 
 /// Simplex projection as a [`Predictor`]. See [`simplex_projection`].
@@ -61,6 +61,16 @@ impl Predictor for Simplex {
         check_task(library, targets, queries)?;
         Ok(means(&Weights::new(library, queries)?, targets))
     }
+
+    fn predict_in_detail(
+        &self,
+        library: &Library,
+        targets: &DMatrix<f64>,
+        queries: &Queries,
+    ) -> Result<Prediction, Error> {
+        let made = self.project(library, targets, queries)?;
+        Ok(Prediction::new(made.predicted).with_variance(made.variance))
+    }
 }
 
 fn means(weights: &Weights, targets: &DMatrix<f64>) -> DMatrix<f64> {
@@ -99,20 +109,4 @@ pub fn simplex_projection(
     let query_states = Points::from_columns(queries.as_slice(), queries.ncols())?;
     let rows: Vec<usize> = query_states.rows().collect();
     Simplex.project(&Library::masked(&states, targets, mask)?, targets, &Queries::new(&query_states, &rows))
-}
-
-impl<'a> Library<'a> {
-    /// Every row that `mask` allows and that has its state and targets. Too few for a forecast is an error.
-    pub fn masked(
-        states: &'a Points<'a>,
-        targets: &DMatrix<f64>,
-        mask: Option<&[bool]>,
-    ) -> Result<Self, Error> {
-        let len = states.rows().end;
-        check_shape("the number of target rows", len, targets.nrows())?;
-        check_mask(mask, len)?;
-        let rows = states.rows().filter(|&row| mask.is_none_or(|mask| mask[row]));
-        let library = Self::with_targets(states, rows, targets);
-        library.check_size().map(|()| library)
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra::{DMatrix, DVector};
 use ntsa_embedding::internal::{mean, unit_for};
 
-use crate::{Library, Queries};
+use crate::{Library, Queries, columns::columns};
 
 /// Directions with less than this share of the largest spread are rounding error.
 pub(super) const RANK_TOLERANCE: f64 = 1e-11;
@@ -42,7 +42,7 @@ impl<'a> Frame<'a> {
             dim,
             rows.iter().flat_map(|&row| library.states().point(row)),
         );
-        let centre = DVector::from_iterator(dim, crate::task::columns(&states).map(mean));
+        let centre = DVector::from_iterator(dim, columns(&states).map(mean));
         let mut scaled = states.clone();
         let mut scale = DVector::zeros(dim);
         for ((mut column, centre), scale) in scaled.column_iter_mut().zip(&centre).zip(&mut scale) {

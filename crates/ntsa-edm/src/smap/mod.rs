@@ -15,7 +15,7 @@ use ntsa_embedding::{
 };
 use rayon::prelude::*;
 
-use crate::{Error, Library, Predictor, Queries, error::check_size, task::check_task};
+use crate::{Error, Library, Prediction, Predictor, Queries, error::check_size, predictor::check_task};
 
 /// The most coordinates in a state for S-map, and the most targets.
 pub const MAX_SMAP_DIM: usize = 100;
@@ -106,5 +106,15 @@ impl Predictor for Smap {
         queries: &Queries,
     ) -> Result<DMatrix<f64>, Error> {
         Ok(self.fit(library, targets, queries)?.predicted)
+    }
+
+    fn predict_in_detail(
+        &self,
+        library: &Library,
+        targets: &DMatrix<f64>,
+        queries: &Queries,
+    ) -> Result<Prediction, Error> {
+        let made = self.fit(library, targets, queries)?;
+        Ok(Prediction::new(made.predicted).with_coefficients(made.coefficients))
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::{dispatch, prelude::*};
 use ntsa_neighbors::{Cancelled, Progress, internal::level};
 
 use super::frame::{Frame, Query};
-use crate::{decay::decay, task::columns};
+use crate::{columns::columns, decay::decay};
 
 /// Library rows in a block.
 const BLOCK: usize = 128;
@@ -90,7 +90,7 @@ fn run<S: Simd>(
         }
         for (packets, sums) in packets.chunks(VECTORS).zip(sums.chunks_mut(tiles)) {
             for (packet, weights) in packets.iter().zip(&mut weights) {
-                packet.weigh(simd, &states, theta, weights);
+                packet.squared_weights(simd, &states, theta, weights);
                 packet.clear_windows(&block, weights);
             }
             for (products, sums) in products.iter().zip(sums) {
@@ -168,9 +168,8 @@ impl<'a, S: Simd> Packet<'a, S> {
         }
     }
 
-    /// The squared weights.
     #[inline(always)]
-    fn weigh(&self, simd: S, states: &[[f64; ROWS]], theta: f64, out: &mut [S::f64s; BLOCK]) {
+    fn squared_weights(&self, simd: S, states: &[[f64; ROWS]], theta: f64, out: &mut [S::f64s; BLOCK]) {
         if theta == 0.0 {
             return out.fill(S::f64s::splat(simd, 1.0));
         }

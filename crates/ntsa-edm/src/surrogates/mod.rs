@@ -156,7 +156,9 @@ impl Surrogates {
             if part.keeps_values {
                 spectrum::impose(&part.values, &mut values, &mut Vec::new());
             }
-            part.season.as_ref().inspect(|season| season.restore(&part.present, &mut values));
+            if let Some(season) = &part.season {
+                season.restore(&part.present, &mut values);
+            }
             let made = &mut made[part.rows.clone()];
             part.present.iter().zip(values).for_each(|(&at, value)| made[at] = value * self.unit);
         }

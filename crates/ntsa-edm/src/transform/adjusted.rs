@@ -3,7 +3,7 @@ use std::{borrow::Cow, ops::Range};
 use ntsa_embedding::{Series, internal::mean};
 
 use super::{Transform, baseline::Baseline};
-use crate::data::by_group;
+use crate::data::{GroupPart, by_group};
 
 /// A series with a [`Transform`] applied.
 pub(crate) struct Adjusted<'a> {
@@ -31,8 +31,10 @@ impl<'a> Adjusted<'a> {
         let (mut baselines, mut centres) = (Vec::new(), Vec::new());
         if transform.has_baseline(&raw) {
             let mut parts = vec![Vec::new(); raw.group_ranges().count()];
-            for (part, number, group) in library.iter().flat_map(|range| by_group(raw, range.clone())) {
-                parts[number].push(part.start - group.start..part.end - group.start);
+            for GroupPart { rows, number, group } in
+                library.iter().flat_map(|range| by_group(raw, range.clone()))
+            {
+                parts[number].push(rows.start - group.start..rows.end - group.start);
             }
             for (group, parts) in raw.group_ranges().zip(&parts) {
                 let values = &mut levels.to_mut()[group];
