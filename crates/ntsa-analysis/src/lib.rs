@@ -1,19 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-mod analyze;
-mod caveats;
-mod dimension;
-mod rhythm;
-mod skill;
-mod summary;
-mod verdict;
-mod words;
+mod analysis;
+mod job;
+pub mod jobs;
+pub mod options;
+pub mod show;
 
-pub use analyze::{Analysis, AnalysisOptions, MIN_SAMPLES, analyze};
-pub use caveats::Caveat;
-pub use ntsa_edm::{Error, Groups, Progress, Series};
-pub use rhythm::Rhythm;
-pub use skill::{ForecastSkill, Trace};
-pub use summary::Finding;
-pub use verdict::{Reason, Structure};
-pub use words::{TimeStep, duration, number, rate};
+pub use analysis::{
+    Analysis, AnalysisOptions, Caveat, ForecastSkill, MIN_SAMPLES, NotRun, Reason, Rhythm, Stage, Structure,
+    Trace, analyze,
+};
+pub use job::{
+    About, Answer, Bulk, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool, Task,
+};
+pub use ntsa_edm::{self as edm, Error, Groups, Observer, Progress, Series};
+pub use ntsa_embedding as embedding;
+pub use ntsa_table::{self as table, Table};
+pub use show::{Finding, TimeStep, duration, number, rate};

@@ -5,10 +5,10 @@ mod chart;
 mod figure;
 pub mod figures;
 mod heatmap;
+mod look;
 mod page;
-mod subject;
-mod thin;
 
 pub use figure::Figure;
-pub use page::{Page, analysis_page};
-pub use subject::Subject;
+pub use look::rgb;
+pub use ntsa_analysis::{self as analysis, Finding, show::Subject};
+pub use page::{Page, analysis_page, answer_page};

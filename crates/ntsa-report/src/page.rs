@@ -1,7 +1,10 @@
 use askama::Template;
-use ntsa_analysis::{Analysis, Finding};
+use ntsa_analysis::{
+    Analysis, Answer, Explain, Finding,
+    show::{self, Subject, Summary},
+};
 
-use crate::{Figure, Subject, figures};
+use crate::figure::Figure;
 
 /// A self-contained HTML page. Its `Display` is the HTML.
 #[derive(Debug, Clone, Template)]
@@ -21,41 +24,22 @@ pub struct Page {
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+impl Page {
+    /// The page of a summary and its figures, which were made with this seed.
+    pub fn new(summary: Summary, figures: &[show::Figure], seed: u64) -> Self {
+        let Summary { title, headline, findings, .. } = summary;
+        let figures = figures.iter().map(Figure::draw).collect();
+        Self { title, headline, findings, figures, settings: vec![("Seed", seed.to_string())] }
+    }
+}
+
+/// The answer of any job, with its figures.
+pub fn answer_page<T: Explain>(answer: &Answer<T>) -> Page {
+    Page::new(answer.summary(), &answer.figures(), answer.about.seed)
+}
+
 /// The verdict on a series, and every curve behind it.
 pub fn analysis_page(subject: &Subject, analysis: &Analysis) -> Page {
-    let mut plots =
-        vec![figures::series(subject), figures::lag(subject, &analysis.lag_search, Some(analysis.lag))];
-    plots.push(figures::attractor(subject, analysis.lag));
-    plots.extend(analysis.fnn.as_ref().map(figures::false_neighbours));
-    plots.extend(analysis.cao.as_ref().map(figures::cao));
-    plots.extend(
-        analysis
-            .correlation
-            .as_ref()
-            .map(|sums| figures::correlation_slopes(sums, analysis.correlation_dimension.as_ref())),
-    );
-    plots.extend(analysis.lyapunov.as_ref().map(|found| figures::lyapunov(subject, found)));
-    if let Some(forecast) = &analysis.forecast {
-        let ntsa_analysis::Trace { targets, observed, predicted } = &forecast.trace;
-        let made =
-            figures::Forecasts { targets, observed, predicted, margins: &[], horizon: forecast.horizon };
-        plots.extend([
-            figures::skill_map(&forecast.scan, "ρ"),
-            figures::forecast_scatter(subject, &made),
-            figures::forecast_trace(subject, &made),
-        ]);
-    }
-    let settings =
-        [("Samples", analysis.samples), ("Lag", analysis.lag), ("Theiler window", analysis.theiler)];
-    Page {
-        title: subject.name.into(),
-        headline: analysis.headline(),
-        findings: analysis.findings(),
-        figures: plots,
-        settings: settings
-            .map(|(name, value)| (name, value.to_string()))
-            .into_iter()
-            .chain([("Seed", analysis.seed.to_string())])
-            .collect(),
-    }
+    let summary = Summary::new(subject.name, analysis.headline()).with_all(analysis.findings());
+    Page::new(summary, &analysis.figures(subject), analysis.seed)
 }

@@ -1,0 +1,226 @@
+//! An analysis in plain words, and its figures.
+
+use std::fmt;
+
+use super::{
+    caveats::Caveat,
+    result::{Analysis, Reason, Stage, Structure},
+};
+use crate::show::{Figure, Finding, Subject, charts, duration, number, rate};
+
+const LABEL_WIDTH: usize = 14;
+
+impl Analysis {
+    /// The verdict in one sentence.
+    pub fn headline(&self) -> String {
+        let kind = if self.diverges() { "low-dimensional, chaotic" } else { "low-dimensional" };
+        let how = self.dimension.map_or_else(String::new, |dim| {
+            format!(" Reconstruct it with dimension {dim} and lag {}.", self.lag)
+        });
+        match self.structure {
+            Structure::LowDimensional => format!("There is a {kind} system behind this series.{how}"),
+            Structure::NoiseLike => "Nothing tells this series from noise.".into(),
+            Structure::Inconclusive => {
+                "These data cannot tell whether there is a low-dimensional system behind them.".into()
+            }
+        }
+    }
+
+    /// Each answer with its evidence, the verdict first and what limits the data last.
+    pub fn findings(&self) -> Vec<Finding> {
+        let answers = [
+            ("Structure", (self.structure.to_string(), self.why())),
+            ("Lag", self.lag_words()),
+            ("Dimension", self.dimension_words()),
+            ("D2", self.unless_not_run(Stage::Correlation, self.d2_words())),
+            ("Takens bound", self.takens_words()),
+            ("Lyapunov", self.unless_not_run(Stage::Lyapunov, self.lyapunov_words())),
+            ("Forecast", self.unless_not_run(Stage::Forecast, self.forecast_words())),
+        ];
+        let caveats = self.caveats.iter().map(|&caveat| ("Caveat", self.caveat_words(caveat)));
+        answers
+            .into_iter()
+            .chain(caveats)
+            .map(|(label, (answer, evidence))| Finding::new(label, answer).because(evidence))
+            .collect()
+    }
+
+    /// The series, and every curve behind the verdict.
+    pub fn figures(&self, subject: &Subject) -> Vec<Figure> {
+        let mut figures = vec![
+            charts::series(subject),
+            charts::lag(subject, &self.lag_search, Some(self.lag)),
+            charts::attractor(subject, self.lag),
+        ];
+        figures.extend(self.fnn.as_ref().map(charts::false_neighbours));
+        figures.extend(self.cao.as_ref().map(charts::cao));
+        let d2 = self.correlation_dimension.as_ref();
+        figures.extend(self.correlation.as_ref().map(|sums| charts::correlation_slopes(sums, d2)));
+        figures.extend(self.lyapunov.as_ref().map(|found| charts::lyapunov(subject, found)));
+        if let Some(forecast) = &self.forecast {
+            let super::skill::Trace { targets, observed, predicted } = &forecast.trace;
+            let made =
+                charts::Forecasts { targets, observed, predicted, margins: &[], horizon: forecast.horizon };
+            figures.extend([
+                charts::skill_map(&forecast.scan, "ρ"),
+                charts::forecast_scatter(subject, &made),
+                charts::forecast_trace(subject, &made),
+            ]);
+        }
+        figures
+    }
+
+    /// The words for a stage that was not run, or else `words`.
+    fn unless_not_run(&self, stage: Stage, words: (String, String)) -> (String, String) {
+        self.why_not_run(stage).map_or(words, |reason| ("not run".into(), format!("Reason: {reason}.")))
+    }
+
+    fn time(&self, samples: usize) -> String {
+        duration(samples, self.time_step.as_ref())
+    }
+
+    fn why(&self) -> String {
+        let test = self.nonlinearity.as_ref().map_or_else(String::new, |test| {
+            let (share, p) = (100.0 * test.error_ratio, test.p_value);
+            let share = if share < 1.0 { "under 1".into() } else { format!("{share:.0}") };
+            format!("Forecast errors are {share}% of those on look-alike linear noise (p = {p:.2})")
+        });
+        match self.reason {
+            Reason::Repeats => format!(
+                "It repeats itself: many cycles later the correlation is still {:.2}. So does a cycle or a torus.",
+                self.rhythm.recurrence.unwrap_or(1.0)
+            ),
+            Reason::Deterministic => format!("{test}."),
+            Reason::LikeSurrogates => format!("{test}. High-dimensional chaos would look the same."),
+            Reason::Wanders => "It drifts in rough steps and never settles, as a random walk does.".into(),
+            Reason::WeaklyNonlinear => {
+                format!(
+                    "{test}. That is nonlinear, but noise or short data leave open whether it is deterministic."
+                )
+            }
+            Reason::Trend => {
+                "A trend dominates. Detrend or difference the series, and analyse what is left.".into()
+            }
+            Reason::NotTested => format!(
+                "The test against surrogates could not be run: {}.",
+                self.why_not_run(Stage::Nonlinearity).unwrap_or_default()
+            ),
+            Reason::TooFewCycles => {
+                "The series holds too few complete cycles to tell determinism from noise.".into()
+            }
+        }
+    }
+
+    fn lag_words(&self) -> (String, String) {
+        let search = &self.lag_search;
+        let why = match search.lag.zip(search.criterion) {
+            Some((lag, criterion)) if lag == self.lag => format!("Chosen by: {criterion}"),
+            Some((lag, _)) => format!("The data suggest {}", self.time(lag)),
+            None => "The series never decorrelates, so the data suggest none".into(),
+        };
+        (self.time(self.lag), format!("{why}. The Theiler window is {}.", self.time(self.theiler)))
+    }
+
+    fn dimension_words(&self) -> (String, String) {
+        let said = |found: Option<Option<usize>>| match found {
+            None => "no answer (not run)".into(),
+            Some(None) => "none".into(),
+            Some(Some(dim)) => dim.to_string(),
+        };
+        let fnn = said(self.fnn.as_ref().map(|fnn| fnn.dimension));
+        let cao = said(self.cao.as_ref().map(|cao| cao.dimension));
+        let others = format!("false neighbours give {fnn} and Cao's method {cao}");
+        match self.dimension {
+            Some(dim) => (dim.to_string(), format!("Forecasts gain little beyond it; {others}.")),
+            None if self.structure == Structure::LowDimensional => {
+                not_found("The values are too coarsely quantised.")
+            }
+            None => not_found(&format!("It takes evidence of determinism; on their own, {others}.")),
+        }
+    }
+
+    fn d2_words(&self) -> (String, String) {
+        let Some(d2) = self.correlation_dimension else {
+            return not_found(match self.structure {
+                Structure::LowDimensional => {
+                    "There is no scaling region: that takes more samples, or less noise."
+                }
+                _ => "",
+            });
+        };
+        let ([smallest, largest], [first, last]) = (d2.radius_range.map(number), d2.dim_range);
+        (
+            format!("{:.2} (90% interval {:.2} to {:.2})", d2.value, d2.low, d2.high),
+            format!(
+                "The correlation sum scales from radius {smallest} to {largest}, in dimensions {first} to {last}."
+            ),
+        )
+    }
+
+    fn takens_words(&self) -> (String, String) {
+        self.takens_bound.map_or_else(|| not_found(""), |bound| (bound.to_string(), String::new()))
+    }
+
+    fn lyapunov_words(&self) -> (String, String) {
+        let Some(exponent) = self.lyapunov.as_ref().and_then(|lyapunov| lyapunov.exponent) else {
+            return not_found(match self.structure {
+                Structure::LowDimensional => "Neighbouring states are not seen to part exponentially.",
+                _ => "",
+            });
+        };
+        let doubling = std::f64::consts::LN_2 / exponent.per_sample;
+        (
+            rate(exponent.per_sample, self.time_step.as_ref()),
+            format!("Small differences double every {doubling:.1} samples: the mark of chaos."),
+        )
+    }
+
+    fn forecast_words(&self) -> (String, String) {
+        let Some(forecast) = self.forecast.as_ref().filter(|forecast| !forecast.skill.rho.is_nan()) else {
+            return not_found("Too few complete, varying samples are left to test on.");
+        };
+        let [own, persistence, linear] =
+            [forecast.skill, forecast.persistence, forecast.autoregression].map(|skill| number(skill.rmse));
+        (
+            format!(
+                "rho {:.3} at horizon {}, with dim {} and lag {}",
+                forecast.skill.rho,
+                self.time(forecast.horizon),
+                forecast.dim,
+                forecast.lag
+            ),
+            format!(
+                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}."
+            ),
+        )
+    }
+
+    fn caveat_words(&self, caveat: Caveat) -> (String, String) {
+        let answer = match caveat {
+            Caveat::Quantised { step, .. } => {
+                format!("values come in steps of {}, which hides smaller scales", number(step))
+            }
+            Caveat::Oversampled { factor } => {
+                format!("oversampled: one sample in {factor} would say as much")
+            }
+            Caveat::Trend { share } => format!("a trend makes up {:.0}% of the variance", 100.0 * share),
+            Caveat::Gaps { missing } => {
+                format!("{missing} of {} samples are missing", missing + self.samples)
+            }
+            Caveat::FewCycles { cycles } => {
+                format!("only about {cycles:.0} cycles; a longer record would say more")
+            }
+        };
+        (answer, String::new())
+    }
+}
+
+fn not_found(why: &str) -> (String, String) {
+    ("not found".into(), why.into())
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.findings().iter().try_for_each(|finding| finding.write(f, LABEL_WIDTH))
+    }
+}

@@ -1,0 +1,76 @@
+//! Evidence for the two kinds of series that surrogates cannot judge: those that repeat, which are linear and
+//! yet deterministic, and those that wander, which have too few cycles.
+
+use ntsa_edm::Error;
+use ntsa_embedding::{Samples, autocorrelation};
+
+use super::caveats::LAGS_PER_CYCLE;
+
+/// A series repeats if it correlates this well with itself much later.
+const REPEATS: f64 = 0.9;
+/// "Much later" is a quarter to half of the series, within these numbers of cycles.
+const FEWEST_CYCLES_LATER: f64 = 2.0;
+const MOST_CYCLES_LATER: f64 = 500.0;
+/// Between a random walk's 0.5 and a smooth curve's 1.
+const ROUGH: f64 = 0.62;
+
+/// How a series behaves over very long and very short times.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Rhythm {
+    /// The highest correlation with itself many cycles later: near 1 for periodic and quasi-periodic signals.
+    pub recurrence: Option<f64>,
+    /// The power of time by which it moves, well within one lag and without white noise: 1 for a smooth
+    /// curve, and 0.5 for a random walk. It needs a long lag.
+    pub smoothness: Option<f64>,
+}
+
+impl Rhythm {
+    pub(crate) fn measure(samples: &Samples, lag: usize) -> Result<Self, Error> {
+        let step = (lag / 32).max(1);
+        let [near, middle, far] = [1, 2, 4].map(|steps| mean_square_change(samples, steps * step));
+        let smoothness = Some(((far - middle) / (middle - near)).log2() / 2.0)
+            .filter(|power| power.is_finite() && lag >= 12);
+        Ok(Self { recurrence: recurrence(samples, lag)?, smoothness })
+    }
+
+    pub(crate) fn repeats(&self) -> bool {
+        self.recurrence.is_some_and(|recurrence| recurrence >= REPEATS)
+    }
+
+    pub(crate) fn is_rough(&self) -> bool {
+        self.smoothness.is_some_and(|power| power < ROUGH)
+    }
+}
+
+fn recurrence(samples: &Samples, lag: usize) -> Result<Option<f64>, Error> {
+    let series = samples.series();
+    let [least, most] = [FEWEST_CYCLES_LATER, MOST_CYCLES_LATER]
+        .map(|cycles| (cycles * LAGS_PER_CYCLE * lag as f64) as usize);
+    let first = (series.longest_group() / 4).min(most);
+    if first < least {
+        return Ok(None);
+    }
+    let correlation = autocorrelation(series, 2 * first)?;
+    let pairs =
+        |later: usize| series.group_ranges().map(|group| group.len().saturating_sub(later)).sum::<usize>();
+    let unbiased = (first..=2 * first).map(|later| (later, correlation[later] / pairs(later) as f64));
+    let best = unbiased.filter(|(_, value)| !value.is_nan()).max_by(|a, b| a.1.total_cmp(&b.1));
+    // Measured again from the differences, since a swelling or fading oscillation can correlate above 1.
+    Ok(best.map(|(later, _)| 1.0 - mean_square_change(samples, later) / 2.0))
+}
+
+/// In variances.
+fn mean_square_change(samples: &Samples, steps: usize) -> f64 {
+    let (mut sum, mut count) = (0.0, 0.0);
+    for group in samples.series().group_ranges().map(|group| &samples.values()[group]) {
+        let changes = group
+            .iter()
+            .zip(group.iter().skip(steps))
+            .map(|(early, late)| (late - early) / samples.deviation());
+        changes
+            .filter(|change| !change.is_nan())
+            .for_each(|change| (sum, count) = (sum + change * change, count + 1.0));
+    }
+    sum / count
+}

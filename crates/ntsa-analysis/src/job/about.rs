@@ -1,0 +1,49 @@
+//! What an answer remembers of its table, so that it can speak in names and times.
+
+use std::sync::Arc;
+
+use ntsa_edm::{Groups, Series};
+use ntsa_table::Timeline;
+
+use crate::show::{Subject, TimeStep, duration};
+
+/// What an answer remembers of its table.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct About {
+    /// Which row is which time and group.
+    pub timeline: Timeline,
+    /// The time between rows, if it is known.
+    pub step: Option<TimeStep>,
+    /// The seed.
+    pub seed: u64,
+    /// What was skipped, filled in or chosen on the way, as sentences to show the user.
+    pub notes: Vec<String>,
+    /// The series that figures may show, the main one first.
+    pub(super) shown: Vec<(String, Arc<Vec<f64>>)>,
+}
+
+impl About {
+    /// The name of the main series.
+    pub fn name(&self) -> &str {
+        self.subject(0).name
+    }
+
+    /// One of the series that the job [chose to show](crate::Task::show); an empty one if there are fewer.
+    pub fn subject(&self, nth: usize) -> Subject<'_> {
+        let Some((name, values)) = self.shown.get(nth) else { return Subject::new("", &[][..]) };
+        let groups = Groups::starting_at(self.timeline.group_starts()).unwrap_or_default();
+        let series = Series::new(values).with_groups(groups);
+        Subject { name, series, step: self.step.clone(), timeline: Some(&self.timeline) }
+    }
+
+    /// Every series that the job chose to show.
+    pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
+        (0..self.shown.len()).map(|nth| self.subject(nth))
+    }
+
+    /// A number of samples, with the time that they take if that is known.
+    pub fn duration(&self, samples: impl TryInto<i64>) -> String {
+        duration(samples, self.step.as_ref())
+    }
+}

@@ -1,0 +1,204 @@
+//! One job repeated for each site, subject or file, with one table for them all.
+
+use std::collections::HashMap;
+
+use ntsa_table::Table;
+use rayon::prelude::*;
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use super::{
+    about::About,
+    answer::{Answer, Bulk, Explain},
+    common::Common,
+    error::{JobError, Result, usage},
+};
+use crate::show::{Figure, Finding, Rows, Summary};
+
+/// The most parts that the words list, and the most that get a figure or a note of their own.
+const MOST_LISTED: usize = 1000;
+const MOST_SHOWN: usize = 12;
+
+/// One site, subject or file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Part {
+    /// What tells it from the others, as (column, label): `("site", "north")`.
+    pub labels: Vec<(String, String)>,
+    /// Its table, or why it has none.
+    pub table: Result<Table>,
+}
+
+impl Part {
+    /// A part with these labels.
+    pub fn new(labels: Vec<(String, String)>, table: Result<Table>) -> Self {
+        Self { labels, table }
+    }
+
+    /// The parts that [`arrange_by`](ntsa_table::Draft::arrange_by) made of the column `by`.
+    pub fn all(by: &str, tables: Vec<(String, std::result::Result<Table, ntsa_table::Error>)>) -> Vec<Self> {
+        let part = |(label, table): (String, std::result::Result<Table, _>)| {
+            Self::new(vec![(by.into(), label)], table.map_err(JobError::Table))
+        };
+        tables.into_iter().map(part).collect()
+    }
+}
+
+/// The answer for one [`Part`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PartAnswer<T> {
+    /// The part's labels.
+    pub labels: Vec<(String, String)>,
+    /// Its answer, or why it has none.
+    pub answer: Result<Answer<T>>,
+}
+
+/// The result of [`Job::run_each`](crate::Job::run_each).
+///
+/// Its rows are those of every part, after the part's labels and before its main numbers.
+#[derive(Debug, Clone, Serialize)]
+#[serde(bound = "T: Explain")]
+#[non_exhaustive]
+pub struct Each<T> {
+    /// In the order of the parts.
+    pub results: Vec<PartAnswer<T>>,
+}
+
+impl<T: Explain> Each<T> {
+    pub(super) fn answer(
+        parts: Vec<Part>,
+        common: &Common,
+        run: impl Fn(&Table, &Common) -> Result<Answer<T>> + Sync,
+    ) -> Result<Answer<Self>> {
+        let within = Common { progress: common.progress.nested(), ..common.clone() };
+        common.progress.begin("parts", parts.len());
+        let answer_part = |Part { labels, table }: Part| {
+            let answer = table.and_then(|table| run(&table, &within));
+            common.progress.advance(1)?;
+            Ok(PartAnswer { labels, answer })
+        };
+        let results: Vec<_> =
+            parts.into_par_iter().with_max_len(1).map(answer_part).collect::<Result<_>>()?;
+        let Some(first) = results.iter().find_map(|part| part.answer.as_ref().ok()) else {
+            return results.first().map_or_else(
+                || usage("there is nothing to repeat the job for"),
+                |part| Err(part.answer.as_ref().err().cloned().unwrap_or(JobError::Cancelled)),
+            );
+        };
+        let about = About { notes: notes(&results), ..first.about.clone() };
+        Ok(Answer { found: Self { results }, about })
+    }
+
+    /// The rows that `of_answer` gives for each part, after its labels. A part that failed gets one row.
+    fn gathered<'a>(&'a self, of_answer: impl Fn(&'a Answer<T>) -> Rows<'a>) -> Rows<'a> {
+        let of_part = |part: &'a PartAnswer<T>| {
+            let own = part.answer.as_ref().map_or_else(|_| Rows::new(1), &of_answer);
+            let mut rows = Rows::new(own.len());
+            for (column, label) in &part.labels {
+                let name = if own.column(column).is_some() { format!("by_{column}") } else { column.clone() };
+                rows = rows.beside(Rows::new(1).with_text(&name, |_| Some(label)));
+            }
+            rows.beside(own)
+        };
+        let each: Vec<Rows> = self.results.iter().map(of_part).collect();
+        let errors = self.results.iter().zip(&each);
+        let errors: Vec<_> =
+            errors.flat_map(|(part, rows)| vec![part.answer.as_ref().err(); rows.len()]).collect();
+        let rows = Rows::stacked(each);
+        if errors.iter().any(Option::is_some) { rows.with_text("error", |row| errors[row]) } else { rows }
+    }
+}
+
+impl<T> PartAnswer<T> {
+    fn name(&self) -> String {
+        Vec::from_iter(self.labels.iter().map(|(_, label)| label.as_str())).join(", ")
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.answer.as_ref().map_or_else(|error| vec![error.to_string()], |answer| answer.about.notes.clone())
+    }
+}
+
+/// A note that holds for every part stands once. The others name their part.
+fn notes<T>(parts: &[PartAnswer<T>]) -> Vec<String> {
+    let all: Vec<(&PartAnswer<T>, String)> =
+        parts.iter().flat_map(|part| part.notes().into_iter().map(move |note| (part, note))).collect();
+    let mut counts = HashMap::<&str, usize>::new();
+    all.iter().for_each(|(_, note)| *counts.entry(note).or_default() += 1);
+    let is_shared = |note: &str| counts.get(note) == Some(&parts.len());
+
+    let mut notes: Vec<String> = parts[0].notes().into_iter().filter(|note| is_shared(note)).collect();
+    let mut own = all.iter().filter(|(_, note)| !is_shared(note));
+    notes.extend(own.by_ref().take(MOST_SHOWN).map(|(part, note)| format!("{}: {note}", part.name())));
+    match own.count() {
+        0 => {}
+        more => notes.push(format!("{more} more notes on single parts are not shown")),
+    }
+    notes
+}
+
+impl<T: Explain> Serialize for PartAnswer<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a, T> {
+            #[serde(serialize_with = "as_map")]
+            labels: &'a [(String, String)],
+            #[serde(flatten)]
+            found: Option<&'a T>,
+            error: Option<String>,
+        }
+        fn as_map<S: Serializer>(
+            labels: &[(String, String)],
+            serializer: S,
+        ) -> std::result::Result<S::Ok, S::Error> {
+            let mut map = serializer.serialize_map(Some(labels.len()))?;
+            labels.iter().try_for_each(|(column, label)| map.serialize_entry(column, label))?;
+            map.end()
+        }
+        let found = self.answer.as_ref().ok().map(|answer| &answer.found);
+        let error = self.answer.as_ref().err().map(JobError::to_string);
+        Json { labels: &self.labels, found, error }.serialize(serializer)
+    }
+}
+
+impl<T: Explain> Explain for Each<T> {
+    fn summary(&self, about: &About) -> Summary {
+        let answered = self.results.iter().filter(|part| part.answer.is_ok()).count();
+        let finding = |part: &PartAnswer<T>| {
+            let said =
+                part.answer.as_ref().map_or_else(JobError::to_string, |answer| answer.summary().headline);
+            Finding::new(&part.name(), said)
+        };
+        Summary::new(about.name(), format!("{answered} of {} parts have an answer.", self.results.len()))
+            .with_all(self.results.iter().take(MOST_LISTED).map(finding))
+    }
+
+    fn words(&self, about: &About) -> String {
+        self.main_numbers(about).preview(MOST_LISTED)
+    }
+
+    fn rows<'a>(&'a self, _: &'a About) -> Rows<'a> {
+        self.gathered(|answer| {
+            let rows = answer.rows();
+            let labelled = Rows::new(rows.len()).beside(answer.row_labels());
+            labelled.beside(rows).beside(answer.main_numbers())
+        })
+    }
+
+    fn main_numbers<'a>(&'a self, _: &'a About) -> Rows<'a> {
+        self.gathered(Answer::main_numbers)
+    }
+
+    fn figures(&self, _: &About) -> Vec<Figure> {
+        let first_figure = |part: &PartAnswer<T>| {
+            let mut figure = part.answer.as_ref().ok()?.figures().into_iter().next()?;
+            figure.title = format!("{}: {}", part.name(), figure.title);
+            Some(figure)
+        };
+        self.results.iter().filter_map(first_figure).take(MOST_SHOWN).collect()
+    }
+
+    fn bulk<'a>(&'a self, about: &'a About) -> Vec<(&'static str, Bulk<'a>)> {
+        vec![("rows", Bulk::Rows(self.rows(about)))]
+    }
+}

@@ -1,0 +1,168 @@
+//! A table as a job sees it: named series with their groups and calendar.
+
+use std::{ops::Range, sync::Arc};
+
+use ntsa_edm::{Groups, Pooling, Progress, Series};
+use ntsa_embedding::{LagOptions, internal::check_real, optimal_lag};
+use ntsa_table::{Column, Spans, Table};
+
+use super::{
+    about::About,
+    answer::Answer,
+    common::Common,
+    error::{JobError, Result},
+};
+use crate::show::TimeStep;
+
+/// A series with its column's name.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Named<'a> {
+    /// The name.
+    pub name: &'a str,
+    /// The samples, with their groups and calendar.
+    pub series: Series<'a>,
+}
+
+/// What a [`Job`](crate::Job) works with.
+#[derive(Debug)]
+pub struct Task<'a> {
+    table: &'a Table,
+    groups: Groups<'a>,
+    pooling: Pooling,
+    progress: &'a Progress,
+    about: About,
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn answer<T>(
+        table: &Table,
+        common: &Common,
+        find: impl FnOnce(&mut Task) -> Result<T>,
+    ) -> Result<Answer<T>> {
+        let selected = common.rows.as_ref().map(|spans| table.select(spans)).transpose()?;
+        let table = selected.as_ref().unwrap_or(table);
+        let about = About {
+            timeline: table.timeline().clone(),
+            step: time_step(table, common)?,
+            seed: common.seed,
+            notes: table.notes().into(),
+            shown: Vec::new(),
+        };
+        let (groups, pooling) = (groups(table)?, common.pool.into());
+        let mut task = Task { table, groups, pooling, progress: &common.progress, about };
+        Ok(Answer { found: find(&mut task)?, about: task.about })
+    }
+
+    /// The table, cut down to the rows that were asked for.
+    pub fn table(&self) -> &'a Table {
+        self.table
+    }
+
+    /// Seeds every random choice.
+    pub fn seed(&self) -> u64 {
+        self.about.seed
+    }
+
+    /// Progress and cancellation.
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    /// The time between rows, if it is known.
+    pub fn time_step(&self) -> Option<&TimeStep> {
+        self.about.step.as_ref()
+    }
+
+    /// Tells the user of something that was chosen or left out.
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        let sentence = sentence.into();
+        if self.about.notes.last() != Some(&sentence) {
+            self.about.notes.push(sentence);
+        }
+    }
+
+    /// Keeps a series for the answer's [figures](About::subject).
+    pub fn show(&mut self, column: Named) {
+        let is_same = |shared: &Arc<Vec<f64>>| std::ptr::eq(shared.as_slice(), column.series.values);
+        let shared = self.table.shared(column.name).ok().filter(is_same);
+        let values = shared.unwrap_or_else(|| Arc::new(column.series.values.to_vec()));
+        self.about.shown.push((column.name.into(), values));
+    }
+
+    /// Values that lie along the table's rows, with its groups and calendar.
+    pub fn series_of<'v>(&self, values: &'v [f64]) -> Series<'v>
+    where
+        'a: 'v,
+    {
+        Series::new(values).with_groups(self.groups).with_pooling(self.pooling)
+    }
+
+    /// The column with this name or position; with none, the table's only series.
+    pub fn column(&self, name: Option<&str>) -> Result<Named<'a>> {
+        Ok(self.named(self.table.column(name)?))
+    }
+
+    /// The column with this name, or else those that it lists with commas between them.
+    pub fn columns(&self, list: &str) -> Result<Vec<Named<'a>>> {
+        Ok(self.table.columns(list)?.into_iter().map(|column| self.named(column)).collect())
+    }
+
+    /// Every series with its name, or with what is wrong with it. A table with none is an error.
+    pub fn all_series(&self) -> Result<Vec<(&'a str, Result<Named<'a>>)>> {
+        let all = self.table.series();
+        if all.is_empty() {
+            self.table.column(None)?;
+        }
+        let named =
+            |column: std::result::Result<Column<'a>, _>| Ok(self.named(column.map_err(JobError::Table)?));
+        Ok(all.into_iter().map(|(name, column)| (name, named(column))).collect())
+    }
+
+    /// The one series that a job is about, which is then [shown](Self::show).
+    pub fn subject(&mut self, name: Option<&str>) -> Result<Series<'a>> {
+        let column = self.column(name)?;
+        self.show(column);
+        Ok(column.series)
+    }
+
+    /// The rows that `spans` stand for, if any were given.
+    pub fn rows(&self, spans: Option<&Spans>) -> Result<Option<Vec<Range<usize>>>> {
+        Ok(spans.map(|spans| self.table.timeline().resolve(spans)).transpose()?)
+    }
+
+    /// The given lag, or else the one that every job works with: the series' own, or 1 if it has none.
+    pub fn lag(&mut self, series: Series, given: Option<usize>) -> Result<usize> {
+        if let Some(lag) = given {
+            return Ok(lag);
+        }
+        let search = optimal_lag(series, &LagOptions { progress: self.progress(), ..Default::default() })?;
+        if search.lag.is_none() {
+            self.note(format!("the series never decorrelates, so lag {} was used", search.working_lag()));
+        }
+        Ok(search.working_lag())
+    }
+
+    fn named(&self, column: Column<'a>) -> Named<'a> {
+        Named { name: column.name, series: self.series_of(column.values) }
+    }
+}
+
+/// Groups that have times share one calendar.
+fn groups(table: &Table) -> Result<Groups<'_>> {
+    let timeline = table.timeline();
+    let apart = Groups::starting_at(timeline.group_starts());
+    let groups = match timeline.first_times() {
+        Some(first_times) => apart.and_then(|groups| groups.with_calendar(first_times)),
+        None => apart,
+    };
+    Ok(groups.map_err(ntsa_embedding::Error::from)?)
+}
+
+fn time_step(table: &Table, common: &Common) -> Result<Option<TimeStep>> {
+    let unit = common.time_unit.clone();
+    if let Some(size) = common.dt {
+        return Ok(Some(TimeStep { size: check_real("dt", size, f64::MIN_POSITIVE..=f64::MAX)?, unit }));
+    }
+    Ok(table.time_step().map(|step| TimeStep { size: step.size, unit: step.unit.map(Into::into).or(unit) }))
+}

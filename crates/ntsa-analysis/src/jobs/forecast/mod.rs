@@ -1,0 +1,7 @@
+//! Forecasts along a series and past its end, and how good they are.
+
+mod found;
+mod question;
+
+pub use found::Forecasts;
+pub use question::Forecast;

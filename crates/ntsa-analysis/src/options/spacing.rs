@@ -1,0 +1,36 @@
+use clap::Args;
+use ntsa_edm::Series;
+use serde::Deserialize;
+
+use crate::{
+    job::{About, Result, Task},
+    show::Finding,
+};
+
+/// The options of every job that compares the delay vectors of one series.
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(default)]
+pub struct Spacing {
+    /// The series, by name or position from 1; needed if the table holds several
+    #[arg(long, short)]
+    pub column: Option<String>,
+    /// Samples between coordinates [default: chosen from the data]
+    #[arg(long)]
+    pub lag: Option<usize>,
+    /// Rows this close in time are not neighbours [default: chosen from the data]
+    #[arg(long, value_name = "WINDOW")]
+    pub theiler: Option<usize>,
+}
+
+impl Spacing {
+    /// The series, and the lag to use for it.
+    pub(crate) fn series_and_lag<'a>(&self, task: &mut Task<'a>) -> Result<(Series<'a>, usize)> {
+        let series = task.subject(self.column.as_deref())?;
+        Ok((series, task.lag(series, self.lag)?))
+    }
+
+    /// The lag and the window that were used, in words.
+    pub(crate) fn findings(about: &About, lag: usize, theiler: usize) -> [Finding; 2] {
+        [Finding::new("Lag", about.duration(lag)), Finding::new("Theiler window", about.duration(theiler))]
+    }
+}

@@ -1,0 +1,13 @@
+//! The figures that several jobs share, from the results of the methods.
+
+mod cross;
+mod curves;
+mod forecasts;
+mod states;
+
+pub use cross::{convergence, cross_map_matrix, delay_scan};
+pub use curves::{ami, cao, correlation_slopes, false_neighbours, lag, lyapunov};
+pub use forecasts::{
+    Forecasts, forecast_scatter, forecast_trace, skill_by_horizon, skill_by_theta, skill_map,
+};
+pub use states::{attractor, series};

@@ -1,0 +1,20 @@
+//! The three forms that an answer takes besides its typed result: words, tidy rows and figures.
+//!
+//! All are plain data. `ntsa-report` draws the figures, and the front ends write the rest out.
+
+pub mod charts;
+mod column;
+mod figure;
+mod rows;
+mod subject;
+mod summary;
+mod thin;
+mod words;
+
+pub use column::{Cell, Column, Kind, Quantity};
+pub use figure::{Axis, Chart, Colour, Content, Figure, Heatmap, Layer, Point, Shape, Ticks};
+pub use rows::Rows;
+pub use subject::Subject;
+pub use summary::{Finding, Summary};
+pub use words::{TimeStep, duration, legible, number, rate};
+pub(crate) use words::{aligned, or_not_found};
