@@ -8,7 +8,7 @@ use std::{
 
 use same_file::Handle;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const BUFFER: usize = 1 << 16;
 
@@ -20,14 +20,20 @@ pub enum Destination {
 
 impl Destination {
     /// Checks `path` before any work is done. `-` is standard output, as `input` is standard input.
-    pub fn new(path: &Path, input: Option<&Path>) -> Result<Self> {
+    pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         if path == "-" {
             return Ok(Self::Stdout);
         }
         let open = |input: &Path| if input == "-" { Handle::stdin() } else { Handle::from_path(input) };
         let is_input =
             |input| open(input).is_ok_and(|input| Handle::from_path(path).is_ok_and(|own| own == input));
-        if path.is_file() && input.filter(|&input| input == "-" || input.is_file()).is_some_and(is_input) {
+        if path.is_file()
+            && inputs
+                .iter()
+                .map(PathBuf::as_path)
+                .filter(|&input| input == "-" || input.is_file())
+                .any(is_input)
+        {
             return Err(Error::Usage(format!("{} is the input file; choose another name", path.display())));
         }
         // Through a link, it is the file behind it that is replaced.

@@ -1,42 +1,33 @@
 use std::{io, path::PathBuf};
 
-use ntsa_embedding::Error as Embedding;
+use ntsa_analysis::JobError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
     Usage(String),
-    #[error("{0}")]
-    Data(String),
     #[error(transparent)]
-    Column(#[from] ntsa_files::Error),
+    Arguments(#[from] clap::Error),
     #[error("{}: {source}", path.display())]
     Read { path: PathBuf, source: Box<ntsa_files::Error> },
     #[error(transparent)]
-    Method(#[from] ntsa_edm::Error),
+    Job(#[from] JobError),
     #[error(transparent)]
     System(#[from] ntsa_systems::Error),
     #[error("cannot write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
 }
 
-impl From<Embedding> for Error {
-    fn from(error: Embedding) -> Self {
-        Self::Method(error.into())
-    }
-}
+pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// Whether the options are at fault, as opposed to the data.
     pub fn is_usage(&self) -> bool {
-        use ntsa_edm::Error as Method;
         match self {
-            Self::Method(Method::Embedding(error)) => {
-                matches!(error, Embedding::Count { .. } | Embedding::Real { .. })
-            }
-            Self::Method(error) => matches!(error, Method::Unsupported(_) | Method::TooLarge { .. }),
+            Self::Usage(_) | Self::Arguments(_) | Self::System(_) => true,
+            Self::Job(error) => error.is_usage(),
             Self::Read { source, .. } => matches!(**source, ntsa_files::Error::BadOption { .. }),
-            other => matches!(other, Self::Usage(_) | Self::System(_)),
+            Self::Write { .. } => false,
         }
     }
 

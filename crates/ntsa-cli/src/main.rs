@@ -1,40 +1,21 @@
-//! The `ntsa` command: reads a file, calls the libraries, and prints.
+//! The `ntsa` command: reads files, runs one job, and shows its answer.
 
 mod commands;
+mod csv_rows;
 mod destination;
 mod error;
+mod follow;
+mod generate;
 mod input;
-mod lists;
-mod pictures;
+mod job;
+mod outputs;
 mod progress;
-mod rows;
 mod session;
-mod text;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::{
-    commands::Command,
-    error::Error,
-    session::{Common, Session},
-};
-
-/// Nonlinear time-series analysis: is there a low-dimensional system behind a series, how is it
-/// reconstructed, how well can it be forecast, and what drives it?
-#[derive(Parser)]
-#[command(name = "ntsa", version, max_term_width = 100, after_help = "Start with:\n  ntsa analyze data.csv")]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    common: Common,
-}
-
 fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
-    match Session::new(common).and_then(|session| command.run(&session)) {
+    match commands::run(&commands::all().get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
@@ -43,5 +24,3 @@ fn main() -> ExitCode {
         }
     }
 }
-
-type Result<T> = std::result::Result<T, Error>;

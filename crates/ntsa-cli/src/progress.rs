@@ -7,7 +7,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use ntsa_embedding::{Observer, Progress};
+use ntsa_analysis::{Observer, Progress};
 
 const QUIET: Duration = Duration::from_millis(500);
 

@@ -6,14 +6,18 @@ use std::{
 };
 
 use clap::Args;
-use ntsa_embedding::Progress;
+use ntsa_analysis::Progress;
 use serde::Serialize;
 
-use crate::{Error, Result, destination::Destination, progress::Bar, rows::Rows};
+use crate::{
+    destination::Destination,
+    error::{Error, Result},
+    progress::Bar,
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options", next_display_order = 900)]
-pub struct Common {
+pub struct Global {
     /// Print one JSON object and nothing else
     #[arg(long, global = true)]
     json: bool,
@@ -32,7 +36,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(Common { json, seed, threads }: Common) -> Result<Self> {
+    pub fn new(Global { json, seed, threads }: Global) -> Result<Self> {
         // Working on a pool thread spares each parallel step a hand-over from outside the pool.
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).use_current_thread();
@@ -46,7 +50,6 @@ impl Session {
 
     /// Prints `value` if JSON was asked for, and otherwise the summary.
     pub fn print(&self, value: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {
-        self.bar.clear();
         Destination::Stdout.write(|out| {
             if self.json {
                 serde_json::to_writer(&mut *out, value)?;
@@ -57,21 +60,23 @@ impl Session {
         })
     }
 
-    /// As [`print`](Self::print), after writing `rows` as CSV. On standard output they stand alone.
-    pub fn print_rows(
-        &self,
-        (output, rows): (Option<Destination>, &Rows),
-        value: &impl Serialize,
-        summary: impl FnOnce() -> String,
-    ) -> Result<()> {
+    /// Takes the progress bar off the screen.
+    pub fn end_progress(&self) {
         self.bar.clear();
-        match output {
+    }
+
+    /// Where rows go: where was asked, or by default to standard output if they are what the command `makes`.
+    pub fn rows_destination(
+        &self,
+        asked: Option<Destination>,
+        makes_data: bool,
+    ) -> Result<Option<Destination>> {
+        match asked {
             Some(Destination::Stdout) if self.json => {
                 Err(Error::Usage("--json and --output - both need standard output".into()))
             }
-            Some(Destination::Stdout) => Destination::Stdout.write(|out| rows.write_csv(out)),
-            Some(file) => file.write(|out| rows.write_csv(out)).and_then(|()| self.print(value, summary)),
-            None => self.print(value, summary),
+            None if makes_data && !self.json => Ok(Some(Destination::Stdout)),
+            asked => Ok(asked),
         }
     }
 }

@@ -1,13 +1,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use ntsa_edm::DMatrix;
-use ntsa_systems::{Noise, Simulation, System, add_noise_to_each};
+use ntsa_analysis::{Bulk, show::Rows};
+use ntsa_systems::{DMatrix, Noise, Simulation, System, add_noise_to_each};
 use serde::Serialize;
 
-use super::embed::by_row;
-use crate::{Error, Result, destination::Destination, rows::Rows, session::Session};
+use crate::{
+    csv_rows,
+    destination::Destination,
+    error::{Error, Result},
+    session::Session,
+};
 
+/// A series from a known system or noise, as CSV
 #[derive(Args)]
 pub struct Generate {
     #[arg(help = format!("One of {}", catalogue()))]
@@ -51,13 +56,13 @@ fn parameter(text: &str) -> std::result::Result<(String, f64), &'static str> {
 #[derive(Serialize)]
 struct Json<'a> {
     columns: &'a [&'a str],
-    #[serde(serialize_with = "by_row")]
-    rows: &'a DMatrix<f64>,
+    rows: Bulk<'a>,
 }
 
 impl Generate {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let output = self.output.as_ref().map(|path| Destination::new(path, None)).transpose()?;
+        let output = self.output.as_ref().map(|path| Destination::new(path, &[])).transpose()?;
+        let output = session.rows_destination(output, true)?;
         let (names, mut values) = match (self.system.parse::<System>(), self.system.parse::<Noise>()) {
             (Ok(system), _) => self.simulate(system, session.seed)?,
             (_, Err(ntsa_systems::Error::UnknownName { .. })) => {
@@ -66,11 +71,14 @@ impl Generate {
             (_, noise) => (vec!["x"], self.draw(noise?, session.seed)?),
         };
         add_noise_to_each(&mut values, self.noise, session.seed)?;
-        let values = &values;
-        let add = |rows, (at, name): (usize, &&str)| Rows::with(rows, name, move |row| values[(row, at)]);
-        let rows = names.iter().enumerate().fold(Rows::new(self.samples), add);
-        let output = output.or((!session.json).then_some(Destination::Stdout));
-        session.print_rows((output, &rows), &Json { columns: &names, rows: values }, || {
+        if let Some(destination) = &output {
+            let rows = Rows::new(self.samples).with_columns(names.iter().map(|&name| name.into()), &values);
+            destination.write(|out| csv_rows::write(&rows, out, true))?;
+        }
+        if output == Some(Destination::Stdout) {
+            return Ok(());
+        }
+        session.print(&Json { columns: &names, rows: Bulk::ByRow(&values) }, || {
             format!("Wrote {} samples.", self.samples)
         })
     }
