@@ -7,6 +7,7 @@ use ntsa_neighbors::Progress;
 
 use crate::{
     Data, Error, ScanOptions, Split, Transform,
+    calendar::Times,
     problem::{Problem, only},
     scan,
 };
@@ -18,8 +19,9 @@ const VALIDATION_ROWS: Sampling = Sampling::AtMost(1500);
 
 /// The dimensions and lags that are worth trying on a series.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Grid {
-    /// From 1 to 10, or to the square root of the length if that is less.
+    /// From 1 to 10, or to the square root of the number of times with a sample if that is less.
     pub dims: Vec<usize>,
     /// Lag 1, and a quarter to one and a half times the series' own lag.
     pub lags: Vec<usize>,
@@ -35,11 +37,11 @@ impl Grid {
 
     /// The grid around a known lag.
     pub fn around(series: &Series, lag: usize) -> Self {
-        let present = series.values.iter().filter(|value| !value.is_nan()).count();
+        let times = Times::of_samples(*series).count();
         let mut lags =
             [0, 1, 2, 3, 4, 6].map(|quarters| lag.saturating_mul(quarters).div_ceil(4).max(1)).to_vec();
         lags.dedup();
-        Self { dims: (1..=present.isqrt().min(series.longest_group() / 2).clamp(1, MAX_DIM)).collect(), lags }
+        Self { dims: (1..=times.isqrt().min(series.longest_group() / 2).clamp(1, MAX_DIM)).collect(), lags }
     }
 }
 

@@ -124,13 +124,3 @@ pub(crate) fn ranges_or_all(
     }
     if ranges.iter().all(Range::is_empty) { Err(Error::Empty { what }) } else { Ok(ranges) }
 }
-
-/// Each group's rows up to three quarters of the samples that it has, and its rows after those.
-pub fn last_quarter_apart(series: Series) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
-    let cut = |group: Range<usize>| {
-        let mut present = group.clone().filter(|&row| !series.values[row].is_nan());
-        let cut = present.nth(present.clone().count() * 3 / 4).unwrap_or(group.end);
-        (group.start..cut, cut..group.end)
-    };
-    series.group_ranges().map(cut).unzip()
-}

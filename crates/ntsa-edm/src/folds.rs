@@ -5,7 +5,7 @@ use ntsa_embedding::{
     internal::{check_count, check_real},
 };
 
-use crate::{Error, error::check_size};
+use crate::{Error, calendar::Times, error::check_size};
 
 /// The most folds in a split.
 pub const MAX_FOLDS: usize = 1_000_000;
@@ -17,6 +17,7 @@ const SHORT_GROUP: usize = 50;
 /// Rows to learn from and rows to forecast, each as a list of ranges. Where they overlap, a Theiler window
 /// keeps each query's own surroundings out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Fold {
     /// The library.
     pub train: Vec<Range<usize>>,
@@ -31,7 +32,7 @@ impl Fold {
     }
 }
 
-/// What folds are laid over: one group's rows, which are numbered from 0.
+/// What folds are laid over: one group's rows, or the times of all groups on one calendar, numbered from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stretch {
     /// The number of rows.
@@ -113,9 +114,10 @@ pub enum Split {
 
 impl Split {
     /// Sliding folds, or leave-one-out where they choose badly: under 200 samples, or 50 in each group.
+    /// Samples that groups on one calendar have at one time count once.
     pub fn suited_to(series: &Series) -> Self {
-        let present = series.values.iter().filter(|value| !value.is_nan()).count();
-        let is_short = present < SHORT_SERIES || series.longest_group() < SHORT_GROUP;
+        let times = Times::of_samples(*series).count();
+        let is_short = times < SHORT_SERIES || series.longest_group() < SHORT_GROUP;
         if is_short { Self::LeaveOneOut } else { Self::Sliding(Windows::default()) }
     }
 }

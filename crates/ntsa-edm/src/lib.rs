@@ -12,6 +12,8 @@ mod folds;
 mod forecast;
 mod index;
 mod interval;
+#[cfg(feature = "serde")]
+mod json;
 mod library;
 mod nonlinearity;
 #[cfg(feature = "online")]
@@ -29,12 +31,13 @@ mod smap;
 mod surrogates;
 mod transform;
 
+pub use calendar::last_quarter_apart;
 pub use choose::Grid;
 pub use cross::{
     CcmOptions, Channel, CrossMap, CrossMapTests, Dims, HorizonScan, Influence, MAX_DRAWS, Xmap, XmapOptions,
     ccm, cross_map, xmap,
 };
-pub use data::{Data, last_quarter_apart};
+pub use data::Data;
 pub use error::Error;
 pub use folds::{Fold, MAX_FOLDS, Portion, Split, Splitter, Stretch, Windows};
 pub use forecast::{
@@ -45,8 +48,10 @@ pub use forecast::{
 pub use library::Library;
 pub use nalgebra::DMatrix;
 pub use nonlinearity::{ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test};
-pub use ntsa_embedding::{Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term};
-pub use ntsa_neighbors::{Cancelled, Eligibility};
+pub use ntsa_embedding::{
+    Error as EmbeddingError, Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term,
+};
+pub use ntsa_neighbors::{Cancelled, Eligibility, Error as NeighborsError};
 #[cfg(feature = "online")]
 pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions, OnlineState};
 pub use outcome::Outcome;

@@ -24,7 +24,12 @@ use crate::{
 /// struct Mean;
 ///
 /// impl Predictor for Mean {
-///     fn predict(&self, library: &Library, targets: &DMatrix<f64>, queries: &Queries) -> Result<DMatrix<f64>, Error> {
+///     fn predict(
+///         &self,
+///         library: &Library,
+///         targets: &DMatrix<f64>,
+///         queries: &Queries,
+///     ) -> Result<DMatrix<f64>, Error> {
 ///         let rule = queries.eligibility();
 ///         Ok(DMatrix::from_fn(queries.rows.len(), targets.ncols(), |query, target| {
 ///             let rows = library.rows().iter().filter(|&&row| !rule.excludes(queries.rows[query], row));
@@ -68,13 +73,17 @@ impl fmt::Debug for dyn Predictor + Send + '_ {
 
 /// The result of [`Predictor::predict_in_detail`].
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Prediction {
     /// A row for each query and a column for each target.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub predicted: DMatrix<f64>,
     /// The variance of each forecast, in the same shape.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub variance: Option<DMatrix<f64>>,
     /// For each target, a row for each query: the intercept, then the slope along each coordinate.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub coefficients: Option<Vec<DMatrix<f64>>>,
 }
 

@@ -47,10 +47,9 @@ pub(super) fn assess(
     let whole = task.problem.series();
     let first = task.embed(&candidates[0], 0)?.with_goals(&task.goals(0), usize::MAX, usize::MAX);
     let end = first.get(ROWS.max(LAGS.saturating_mul(lag))).copied().unwrap_or(whole.len());
-    let starts = &whole.groups.boundaries()[..whole.groups.index_of(end - 1)];
     let series = Series {
         values: &task.problem.targets[0].values()[..end],
-        groups: Groups::starting_at(starts)?,
+        groups: groups_before(whole.groups, end)?,
         ..whole
     };
     let back = horizons.iter().map(|&horizon| horizon.min(0).unsigned_abs()).max().unwrap_or(0);
@@ -88,6 +87,16 @@ pub(super) fn assess(
         ranks,
         end,
     })
+}
+
+/// The groups of the first `end` rows, on the same calendar.
+fn groups_before(groups: Groups, end: usize) -> Result<Groups, Error> {
+    let last = groups.index_of(end - 1);
+    let kept = Groups::starting_at(&groups.boundaries()[..last])?;
+    match groups.first_times() {
+        Some(first_times) => Ok(kept.with_calendar(&first_times[..=last])?),
+        None => Ok(kept),
+    }
 }
 
 struct Search<'a> {

@@ -60,14 +60,18 @@ pub struct Channel {
 
 /// The result of [`xmap`].
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Xmap {
     /// Entry (i, j) is the skill with which the states of series i estimate series j. If it is high, j appears
     /// to drive i. NaN where either could not be used, or they share too few samples.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub rho: DMatrix<f64>,
     /// For each row, how its series was embedded, or why it could not be.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::values_or_errors"))]
     pub embedded: Vec<Result<Channel, Error>>,
     /// For each column, why its series could not be estimated, if so.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::messages"))]
     pub estimated: Vec<Option<Error>>,
 }
 

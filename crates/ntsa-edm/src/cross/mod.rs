@@ -20,7 +20,7 @@ use options::{candidates, horizons, sizes};
 use task::Task;
 pub use timing::HorizonScan;
 
-use crate::{Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, scan::summarise};
+use crate::{Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, calendar::Times, scan::summarise};
 
 /// The most random libraries of each size.
 pub const MAX_DRAWS: usize = 100_000;
@@ -97,9 +97,11 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
     data.check_horizon(horizon)?;
     let (candidates, lag) = candidates(&task, options)?;
     let is_searched = candidates.len() > 1 || options.surrogates > 0 || options.horizons.is_some();
-    let horizons = horizons(&data, lag.unwrap_or(1), options)?;
+    // Terms that were given have no one lag, so their horizons lie a sample apart.
+    let time_scale = lag.unwrap_or(1);
+    let horizons = horizons(&data, time_scale, options)?;
     let assessment =
-        is_searched.then(|| assess(&task, &candidates, &horizons, lag.unwrap_or(1), options)).transpose()?;
+        is_searched.then(|| assess(&task, &candidates, &horizons, time_scale, options)).transpose()?;
     let terms = &candidates[assessment.as_ref().map_or(0, |found| found.chosen)];
 
     let (embedded, goals) = (task.embed(terms, horizon)?, task.goals(horizon));
@@ -132,7 +134,7 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
     let ranks = assessment.as_ref().map_or(&[][..], |found| &found.ranks);
     let scan = assessment.as_ref().and_then(|found| HorizonScan::new(horizons, found.rho.clone(), terms));
     let timing = match &scan {
-        Some(scan) => scan.test(terms, rows.len()),
+        Some(scan) => scan.test(terms, Times::of_rows(task.problem.series(), &rows).count()),
         None if is_searched => Outcome::not_run("no horizon has a skill that could be measured"),
         None => Outcome::not_run("no horizons were searched"),
     };

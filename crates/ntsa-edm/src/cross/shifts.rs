@@ -3,7 +3,8 @@
 //! A cycle whose period drifts, or is no whole number, leaves more behind than a seasonal surrogate keeps, and
 //! any other series with that cycle then estimates the data better than the surrogates. But it estimates a
 //! shifted copy just as well, which an effect does not. Wrapping the copies round would break their cycle,
-//! so the ends are cut off instead, from the data too.
+//! so the ends are cut off instead, from the data too. Every group moves by the same offset, so whatever groups
+//! on one calendar share at a time, they still share.
 
 use ntsa_embedding::Series;
 

@@ -38,7 +38,7 @@ impl HorizonScan {
 
     /// Fails if the future is estimated about as well as the past, or skill peaks clearly after the middle of
     /// the state. A state holds what caused it before its middle, and whatever it causes after.
-    pub(super) fn test(&self, terms: &[Term], independent_rows: usize) -> Outcome {
+    pub(super) fn test(&self, terms: &[Term], distinct_times: usize) -> Outcome {
         let (first, last) = (self.horizons[0], self.horizons[self.horizons.len() - 1]);
         if first >= 0 || last <= 0 {
             let searched = if first == last { format!("{first}") } else { format!("{first} to {last}") };
@@ -55,7 +55,7 @@ impl HorizonScan {
                 self.horizons.len()
             ));
         };
-        let margin = CLEARLY.max((independent_rows as f64).sqrt().recip());
+        let margin = CLEARLY.max((distinct_times as f64).sqrt().recip());
         Outcome::passed_if(future_gain <= -margin && late_gain <= margin)
     }
 

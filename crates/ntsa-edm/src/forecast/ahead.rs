@@ -19,6 +19,7 @@ pub const MAX_STEPS: usize = 100_000;
 
 /// How to forecast several steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Strategy {
     /// Each step from what the library did that many steps on. It fades to the mean where it cannot know.
@@ -31,6 +32,7 @@ pub enum Strategy {
 /// The result of [`forecast_ahead`]. Matrices have a row for each step of each group, and a column for each
 /// target.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Future {
     /// The last usable origin of each row's group. It lies before the group's end if the latest samples have gaps.
@@ -38,8 +40,10 @@ pub struct Future {
     /// How far each row's target lies after its origin.
     pub horizons: Vec<usize>,
     /// The forecasts.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub predicted: DMatrix<f64>,
     /// Half the width of each prediction interval, if one was asked for; NaN with too few errors to go by.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub margins: Option<DMatrix<f64>>,
     /// What was given or chosen.
     pub settings: Settings,

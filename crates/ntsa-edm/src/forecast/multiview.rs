@@ -49,6 +49,7 @@ pub struct View {
 
 /// The result of [`multiview`].
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Multiview {
     /// The mean of the best views' forecasts. Its settings list every term that a view could have.

@@ -6,21 +6,27 @@ use crate::Skill;
 
 /// The result of [`forecast`](crate::forecast). Matrices have a row for each origin and a column for each target.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Forecast {
     /// The origins whose state is complete and whose target row, `horizon` later, exists.
     pub origins: Vec<usize>,
     /// The targets' values; NaN where missing.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub observed: DMatrix<f64>,
     /// The forecasts; NaN where a query had too few eligible rows.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub predicted: DMatrix<f64>,
     /// Their variance, if the predictor gives one. For simplex, it is that of the neighbours' targets.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub variance: Option<DMatrix<f64>>,
     /// If the predictor gives them, as S-map does, one matrix for each target: the intercept, then the slope
     /// along each term. They relate the transformed series, in the series' own units.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub coefficients: Option<Vec<DMatrix<f64>>>,
     /// Half the width of each prediction interval, if one was asked for. It rests on the latest 1,000 errors
     /// known at the origin, beginning with leave-one-out errors of the library; NaN with too few.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub margins: Option<DMatrix<f64>>,
     /// The scores. Centred groups are scored without their means.
     pub skill: Skill,

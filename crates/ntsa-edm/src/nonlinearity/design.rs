@@ -5,6 +5,7 @@ use ntsa_neighbors::{Points, Progress};
 
 use crate::{
     Error,
+    calendar::Times,
     data::thinned,
     rules::{Reach, Rules, Theiler},
     simplex::Weights,
@@ -31,7 +32,7 @@ struct Layout {
 }
 
 impl<'a> Design<'a> {
-    /// Each dimension takes as many horizons as leave it half of the rows that dimension 1 has at the first.
+    /// Each dimension takes as many horizons as leave it half of the times that dimension 1 has at the first.
     pub fn new(series: Series<'a>, lag: usize, theiler: usize) -> Result<Self, Error> {
         let rows_for = |dim: usize, horizons: &[usize]| -> Result<Vec<usize>, Error> {
             let reach = horizons[horizons.len() - 1];
@@ -40,12 +41,13 @@ impl<'a> Design<'a> {
             let terms: Vec<Term> = back.map(|steps| Term { variable: 0, lag: steps * lag }).collect();
             Ok(complete_origins(&[series], &terms)?.into_iter().map(|end| end - reach * lag).collect())
         };
-        let most = rows_for(1, &HORIZONS[..1])?.len();
+        let times_of = |rows: &[usize]| Times::of_rows(series, rows).count();
+        let most = times_of(&rows_for(1, &HORIZONS[..1])?);
         let mut embeddings = Vec::new();
         for dim in DIMS {
             for horizons in (1..=HORIZONS.len()).rev().map(|count| &HORIZONS[..count]) {
                 let rows = rows_for(dim, horizons)?;
-                if rows.len() >= MIN_ROWS.max(most / if horizons.len() > 1 { 2 } else { 4 }) {
+                if times_of(&rows) >= MIN_ROWS.max(most / if horizons.len() > 1 { 2 } else { 4 }) {
                     let horizons = horizons.iter().map(|horizon| horizon * lag).collect();
                     embeddings.push(Layout {
                         dim,

@@ -1,9 +1,11 @@
 //! Whether a series can be forecast better than noise with the same spectrum and values.
 
 mod design;
+mod excerpt;
 
 use design::{Design, MAX_QUERIES};
-use ntsa_embedding::{Groups, Samples, Series, internal::check_count};
+use excerpt::Excerpt;
+use ntsa_embedding::{Samples, Series, internal::check_count};
 use ntsa_neighbors::Progress;
 use rayon::prelude::*;
 
@@ -11,7 +13,6 @@ use crate::{Error, MAX_SURROGATES, SurrogateKind, surrogates::Surrogates};
 
 /// Oversampled series are thinned until a lag is about this many samples.
 const SAMPLES_PER_LAG: usize = 2;
-const MAX_SAMPLES: usize = 4096;
 
 /// Settings of [`nonlinearity_test`].
 #[derive(Debug, Clone)]
@@ -77,7 +78,7 @@ pub struct Nonlinearity {
 ///
 /// Values are first replaced by normal scores, so no monotone distortion changes the result. Leave-one-out
 /// errors are measured at a few dimensions and horizons, and each series, real or surrogate, is judged by its
-/// lowest error relative to the others. Long series are thinned and cut to 4,096 samples.
+/// lowest error relative to the others. Long series are thinned and cut to 4,096 times.
 ///
 /// A low p-value rules out linear noise; it does not prove determinism. A sine wave is linear, and passes.
 ///
@@ -102,17 +103,17 @@ pub fn nonlinearity_test<'a>(
     let (stride, kind) = match options.kind {
         // Thinning would fold the cycle.
         seasonal @ SurrogateKind::Seasonal(_) => (1, seasonal),
-        kind => ((lag / SAMPLES_PER_LAG).clamp(1, samples.present().div_ceil(MAX_QUERIES)), kind),
+        kind => ((lag / SAMPLES_PER_LAG).clamp(1, samples.distinct_times().div_ceil(MAX_QUERIES)), kind),
     };
-    let (values, starts) = excerpt(samples.series(), stride);
-    let series = Series { values: &values, groups: Groups::starting_at(&starts)?, ..samples.series() };
+    let excerpt = Excerpt::new(samples.series(), stride);
+    let series = excerpt.series()?;
     let design = Design::new(series, (lag + stride / 2) / stride, theiler.div_ceil(stride))?;
     let source = Surrogates::new(series, kind)?;
 
     options.progress.begin("surrogates", count + 1);
     let measure = |index: usize| {
         let errors = match index.checked_sub(1) {
-            None => design.errors(&values, &options.progress),
+            None => design.errors(series.values, &options.progress),
             Some(index) => {
                 design.errors(&source.draw(options.seed, index, &options.progress)?, &options.progress)
             }
@@ -143,28 +144,4 @@ pub fn nonlinearity_test<'a>(
         comparisons,
         surrogates: count,
     })
-}
-
-/// Normal scores of every `stride`th sample, up to the limit, and where their groups start.
-fn excerpt(series: Series, stride: usize) -> (Vec<f64>, Vec<usize>) {
-    let (mut values, mut starts, mut present) = (Vec::new(), Vec::new(), Vec::new());
-    for group in series.group_ranges() {
-        for (nth, &value) in series.values[group].iter().step_by(stride).enumerate() {
-            if present.len() < MAX_SAMPLES {
-                starts.extend((nth == 0).then_some(values.len()));
-                present.extend((!value.is_nan()).then_some(values.len()));
-                values.push(value);
-            }
-        }
-    }
-    present.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut scores, mut below) = (values.clone(), 0);
-    for tied in present.chunk_by(|&a, &b| values[a] == values[b]) {
-        let share = (below as f64 + tied.len() as f64 / 2.0) / present.len() as f64;
-        // Tukey's approximation of the normal quantile.
-        let score = 4.91 * (share.powf(0.14) - (1.0 - share).powf(0.14));
-        tied.iter().for_each(|&at| scores[at] = score);
-        below += tied.len();
-    }
-    (scores, starts)
 }

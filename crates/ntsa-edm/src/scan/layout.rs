@@ -6,7 +6,8 @@ use ntsa_embedding::Series;
 
 use crate::{
     Error, Fold, MAX_FOLDS, Splitter, Stretch,
-    data::{merged, origins_within},
+    calendar::Times,
+    data::{by_group, intersection, merged, origins_within},
     error::check_size,
 };
 
@@ -40,43 +41,72 @@ impl<'a> Layouts<'a> {
         lags.iter().map(|&lag| self.folds((dim - 1) * lag.max(shared))).collect()
     }
 
-    /// Fold `f` of every group together, in origins.
+    /// The folds, in origins.
     fn folds(&mut self, span: usize) -> Result<Arc<[Fold]>, Error> {
         let span = span.min(self.series.len());
         if let Some(folds) = self.by_span.get(&span) {
             return Ok(folds.clone());
         }
+        let folds = if self.series.groups.shares_calendar() {
+            self.on_calendar(span)?
+        } else {
+            self.in_each_group(span)?
+        };
+        Ok(self.by_span.entry(span).or_insert(folds.into()).clone())
+    }
+
+    /// Fold `f` of every group together.
+    fn in_each_group(&self, span: usize) -> Result<Vec<Fold>, Error> {
         let mut folds: Vec<Fold> = Vec::new();
         for group in self.series.group_ranges() {
             let origins = origins_within(group.clone(), span, self.horizon);
-            if origins.is_empty() {
-                continue;
-            }
-            let own = self.splitter.folds(Stretch {
-                rows: origins.len(),
-                samples: group.len(),
-                horizon: self.horizon,
-            })?;
-            folds.resize(
-                check_size("the number of folds", &[own.len().max(folds.len())], MAX_FOLDS)?,
-                Fold::default(),
-            );
+            let own = self.split(origins.len(), group.len())?;
+            folds.resize(own.len().max(folds.len()), Fold::default());
+            let to_origins = |rows: Range<usize>| origins.start + rows.start..origins.start + rows.end;
             for (fold, own) in folds.iter_mut().zip(own) {
-                fold.train.extend(placed(own.train, &origins)?);
-                fold.validation.extend(placed(own.validation, &origins)?);
+                fold.train.extend(own.train.into_iter().map(to_origins));
+                fold.validation.extend(own.validation.into_iter().map(to_origins));
             }
         }
-        Ok(self.by_span.entry(span).or_insert(folds.into()).clone())
+        Ok(folds)
     }
-}
 
-fn placed(rows: Vec<Range<usize>>, origins: &Range<usize>) -> Result<Vec<Range<usize>>, Error> {
-    let rows = merged(rows);
-    match rows.last() {
-        Some(last) if last.end > origins.len() => {
-            Err(Error::RangePastEnd { what: "a fold", end: last.end, len: origins.len() })
+    /// Folds of the times at which any group has an origin, so that each time has one role in all groups.
+    fn on_calendar(&self, span: usize) -> Result<Vec<Fold>, Error> {
+        let Self { series, horizon, .. } = *self;
+        let origins_of = |group| origins_within(group, span, horizon);
+        let times = Times::of_ranges(series, series.group_ranges().map(origins_of));
+        let to_origins = |positions: Vec<Range<usize>>| {
+            let times = positions.into_iter().flat_map(|positions| times.at_positions(positions));
+            let rows = times.flat_map(|times| series.groups.rows_at(times, series.len()));
+            let parts = rows.flat_map(|rows| by_group(series, rows));
+            merged(parts.map(|part| intersection(&part.rows, &origins_of(part.group))))
+        };
+        let folds = self.split(times.count(), Times::of_ranges(series, series.group_ranges()).count())?;
+        let place =
+            |fold: Fold| Fold { train: to_origins(fold.train), validation: to_origins(fold.validation) };
+        Ok(folds.into_iter().map(place).collect())
+    }
+
+    /// The splitter's folds of so many rows, checked, with their ranges merged.
+    fn split(&self, rows: usize, samples: usize) -> Result<Vec<Fold>, Error> {
+        if rows == 0 {
+            return Ok(Vec::new());
         }
-        _ => Ok(rows.iter().map(|range| range.start + origins.start..range.end + origins.start).collect()),
+        let folds = self.splitter.folds(Stretch { rows, samples, horizon: self.horizon })?;
+        check_size("the number of folds", &[folds.len()], MAX_FOLDS)?;
+        let checked = |ranges: Vec<Range<usize>>| {
+            let ranges = merged(ranges);
+            match ranges.last() {
+                Some(last) if last.end > rows => {
+                    Err(Error::RangePastEnd { what: "a fold", end: last.end, len: rows })
+                }
+                _ => Ok(ranges),
+            }
+        };
+        let check =
+            |fold: Fold| Ok(Fold { train: checked(fold.train)?, validation: checked(fold.validation)? });
+        folds.into_iter().map(check).collect()
     }
 }
 

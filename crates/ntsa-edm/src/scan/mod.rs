@@ -42,7 +42,8 @@ pub struct Scan {
 /// Scores forecasts at every dimension and lag, on rows that the library did not hold.
 ///
 /// The lags of one dimension share their rows, so their scores compare. Folds are laid within each group,
-/// and scored together. The best score is optimistic, since it was selected.
+/// or on the calendar that the groups share, and scored together. The best score is optimistic, since it was
+/// selected.
 ///
 /// ```
 /// use ntsa_edm::{ScanOptions, scan, select};

@@ -24,11 +24,14 @@ pub struct Simplex;
 
 /// Forecasts with a row for each query and a column for each target. A query that was left out is NaN.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Projection {
     /// The weighted mean of the neighbours' targets.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub predicted: DMatrix<f64>,
     /// Their weighted variance.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub variance: DMatrix<f64>,
 }
 

@@ -1,7 +1,7 @@
 //! Forecasts from *all* exact matches, in linear time.
 //!
-//! Library rows are sorted into classes of identical states. The window cuts one run out of a class, so a
-//! query's sum is a running sum from the class's start plus one from its end.
+//! Library rows are sorted into classes of identical states, each in order of time. The window cuts one run
+//! out of a class, so a query's sum is a running sum from the class's start plus one from its end.
 
 use std::{
     hash::{Hash, Hasher},
@@ -15,7 +15,7 @@ use crate::{Library, Queries};
 
 #[derive(Default)]
 struct Class {
-    /// Ascending.
+    /// In order of time.
     rows: Vec<u32>,
     /// Each query that matches, and the positions in `rows` that its window takes.
     queries: Vec<(u32, Range<u32>)>,
@@ -44,12 +44,16 @@ impl Ties {
             }
         }
         let eligibility = queries.eligibility();
+        let time_of = |row: &u32| queries.groups.time_of(*row as usize);
+        if queries.groups.shares_calendar() {
+            classes.iter_mut().for_each(|class| class.rows.sort_by_cached_key(time_of));
+        }
         for (&(query, _), number) in tied.iter().zip(matched) {
-            let (class, window) = (&mut classes[number], eligibility.window(queries.rows[query]));
+            let (class, window) = (&mut classes[number], eligibility.window_times(queries.rows[query]));
             let before = class.queries.last().map_or(0..0, |(_, cut)| cut.clone());
-            let cut =
-                seek(&class.rows, window.start, before.start)..seek(&class.rows, window.end, before.end);
-            class.queries.push((query as u32, cut));
+            let start = seek(&class.rows, |row| time_of(row) < window.start, before.start);
+            let end = seek(&class.rows, |row| time_of(row) < window.end, before.end);
+            class.queries.push((query as u32, start..end));
         }
         Self(classes)
     }
@@ -107,9 +111,8 @@ fn difference<const WIDTH: usize>(a: [f64; WIDTH], b: [f64; WIDTH]) -> [f64; WID
     std::array::from_fn(|lane| a[lane] - b[lane])
 }
 
-/// The number of `rows` below `edge`. Queries mostly ascend, so it is usually `hint` or just after.
-fn seek(rows: &[u32], edge: usize, hint: u32) -> u32 {
-    let is_below = |row: &u32| (*row as usize) < edge;
+/// The number of `rows` that are below some edge. Queries mostly ascend, so it is usually `hint` or just after.
+fn seek(rows: &[u32], is_below: impl Fn(&u32) -> bool, hint: u32) -> u32 {
     let near = &rows[(hint as usize).saturating_sub(1)..rows.len().min(hint as usize + 4)];
     match near {
         [first, .., last] if is_below(first) && !is_below(last) => {

@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 use ntsa_embedding::internal::{mean, unit_for};
+use ntsa_neighbors::Groups;
 
 use crate::{Library, Queries, columns::columns};
 
 /// Directions with less than this share of the largest spread are rounding error.
 pub(super) const RANK_TOLERANCE: f64 = 1e-11;
 
-pub(super) struct Frame<'a> {
-    rows: &'a [usize],
+pub(super) struct Frame {
+    /// The time of each state. They ascend, so that a window takes one run of them, even across groups.
+    times: Vec<usize>,
     /// One state to a row, as given. Distances are measured here.
     pub states: DMatrix<f64>,
     pub centre: DVector<f64>,
@@ -34,9 +36,11 @@ pub(super) struct Query {
     pub eligible: usize,
 }
 
-impl<'a> Frame<'a> {
-    pub fn new(library: &'a Library, targets: &DMatrix<f64>) -> Self {
-        let (rows, dim) = (library.rows(), library.states().dim());
+impl Frame {
+    pub fn new(library: &Library, targets: &DMatrix<f64>, groups: Groups) -> Self {
+        let (mut rows, dim) = (library.rows().to_vec(), library.states().dim());
+        rows.sort_by_key(|&row| groups.time_of(row));
+        let times = rows.iter().map(|&row| groups.time_of(row)).collect();
         let states = DMatrix::from_row_iterator(
             rows.len(),
             dim,
@@ -59,13 +63,13 @@ impl<'a> Frame<'a> {
         let mut levels = Vec::new();
         for (target, mut column) in targets.column_iter().zip(design.column_iter_mut().skip(1 + rank)) {
             let unit = unit_for(rows.iter().fold(0.0, |most, &row| target[row].abs().max(most)));
-            column.iter_mut().zip(rows).for_each(|(value, &row)| *value = target[row] / unit);
+            column.iter_mut().zip(&rows).for_each(|(value, &row)| *value = target[row] / unit);
             let level = mean(column.as_slice());
             column.add_scalar_mut(-level);
             levels.push((level, unit));
         }
         let whitening = DMatrix::from_diagonal(&scale) * rotation;
-        Self { rows, states, centre, scale, whitening, design, targets: levels }
+        Self { times, states, centre, scale, whitening, design, targets: levels }
     }
 
     /// The unknowns of one fit: the intercept, and a slope for each whitened coordinate.
@@ -75,11 +79,11 @@ impl<'a> Frame<'a> {
 
     pub fn batch(&self, queries: &Queries, rows: &[usize]) -> Vec<Query> {
         let (eligibility, dim) = (queries.eligibility(), self.states.ncols());
-        let position = |edge: usize| self.rows.partition_point(|&row| row < edge);
+        let position = |edge: usize| self.times.partition_point(|&time| time < edge);
         let query = |&row: &usize| {
-            let window = eligibility.window(row);
+            let window = eligibility.window_times(row);
             let window = position(window.start)..position(window.end);
-            let eligible = self.rows.len() - window.len();
+            let eligible = self.times.len() - window.len();
             let is_usable = eligible > dim && queries.states.is_complete(row);
             let state = DVector::from_iterator(dim, queries.states.point(row));
             Query { state, window, eligible: if is_usable { eligible } else { 0 } }

@@ -50,11 +50,14 @@ pub struct Smap {
 
 /// The local linear fits of [`Smap::fit`]. A query that was left out is NaN.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct LocalFits {
     /// A row for each query and a column for each target.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub predicted: DMatrix<f64>,
     /// For each target, a row for each query: the intercept, then the slope along each coordinate.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::json::by_row"))]
     pub coefficients: Vec<DMatrix<f64>>,
 }
 
@@ -74,7 +77,7 @@ impl Smap {
         let mut fits =
             vec![f64::NAN; check_size("queries × coefficients", &[len, width], MAX_MATRIX_VALUES)?];
         if library.check_size().is_ok() {
-            let frame = Frame::new(library, targets);
+            let frame = Frame::new(library, targets, queries.groups);
             let tasks =
                 queries.rows.par_chunks(QUERIES_PER_TASK).zip(fits.par_chunks_mut(QUERIES_PER_TASK * width));
             tasks.try_for_each(|(rows, fits)| {

@@ -8,17 +8,20 @@ const SHARE: f64 = 0.01;
 /// After this many times the series' memory, nothing is left of an end's slope.
 const FORGOTTEN: f64 = 30.0;
 
-/// At least four `values`, followed by a bridge back to the first if they need one.
-pub(super) fn matched(mut values: Vec<f64>) -> Vec<f64> {
+/// Whether at least four `values` need a bridge back to the first.
+pub(super) fn need_bridge(values: &[f64]) -> bool {
     let len = values.len();
     let roughness = |values: &[f64]| {
         values.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(2)).sum::<f64>()
     };
     let (inside, join) =
-        (roughness(&values), roughness(&[values[len - 2], values[len - 1], values[0], values[1]]));
-    if join <= inside * SHARE.max(2.0 * ROUGHER / len as f64) {
-        return values;
-    }
+        (roughness(values), roughness(&[values[len - 2], values[len - 1], values[0], values[1]]));
+    join > inside * SHARE.max(2.0 * ROUGHER / len as f64)
+}
+
+/// At least four `values`, followed by a bridge back to the first. Its length depends on theirs alone.
+pub(super) fn bridged(mut values: Vec<f64>) -> Vec<f64> {
+    let len = values.len();
     let centre = mean(&values);
     let spread: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
     let steps: f64 = values.windows(2).map(|two| (two[1] - two[0]).powi(2)).sum();

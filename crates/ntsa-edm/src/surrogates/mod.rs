@@ -1,58 +1,30 @@
 //! Random series that keep some properties of the data, and lose the rest.
 
+mod cohort;
 mod ends;
+mod extend;
+mod kind;
+mod part;
 mod seasonal;
 mod spectrum;
 
-use std::{fmt, ops::Range};
+use std::ops::Range;
 
+use cohort::Cohort;
+pub use kind::SurrogateKind;
 use nalgebra::DMatrix;
 use ntsa_embedding::{
     MAX_MATRIX_VALUES, Samples, Series,
     internal::{check_count, stream},
 };
 use ntsa_neighbors::Progress;
-use rand::seq::SliceRandom;
+use part::Part;
 use rayon::prelude::*;
-use seasonal::Season;
-use spectrum::Spectrum;
 
 use crate::{Error, error::check_size, transform::check_period};
 
 /// The most surrogates in one call.
 pub const MAX_SURROGATES: usize = 100_000;
-/// Fewer samples than this have no spectrum worth keeping, and are shuffled.
-const SHORTEST: usize = 4;
-
-/// What a surrogate keeps, which is the hypothesis that it stands for.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum SurrogateKind {
-    /// The values, in random order: independent noise.
-    Shuffle,
-    /// The spectrum, with random Fourier phases: linear Gaussian noise (Theiler et al. 1992).
-    Phase,
-    /// The values exactly and the spectrum closely: linear noise seen through a static distortion
-    /// (Schreiber and Schmitz 1996).
-    #[default]
-    Iaaft,
-    /// The mean cycle of this many samples, plus an IAAFT surrogate of what is left: a season and noise.
-    Seasonal(f64),
-}
-
-impl fmt::Display for SurrogateKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Shuffle => f.write_str("shuffled surrogates"),
-            Self::Phase => f.write_str("phase-randomised surrogates"),
-            Self::Iaaft => f.write_str("IAAFT surrogates"),
-            Self::Seasonal(period) => {
-                write!(f, "seasonal surrogates of period {}", (period * 100.0).round() / 100.0)
-            }
-        }
-    }
-}
 
 /// Settings of [`surrogates`].
 #[derive(Debug, Clone)]
@@ -74,6 +46,7 @@ impl Default for SurrogateOptions {
 }
 
 /// Surrogates of a series, one to a column. Each has the series' length and gaps, and is made group by group.
+/// Groups on one calendar get the same random phases or order, and so keep what they share.
 ///
 /// A Fourier transform joins the end of a series to its start. Where they do not match, the jump would turn
 /// into noise all over the surrogate, so the ends are first joined by a smooth bridge, which is cut off again.
@@ -109,18 +82,7 @@ pub fn surrogates<'a>(
 pub(crate) struct Surrogates {
     len: usize,
     unit: f64,
-    parts: Vec<Part>,
-}
-
-/// One group, from its first sample that is present to its last.
-struct Part {
-    rows: Range<usize>,
-    /// The positions in it that are not missing, and their values: ascending, if they are imposed by rank.
-    present: Vec<usize>,
-    values: Vec<f64>,
-    spectrum: Option<Spectrum>,
-    season: Option<Season>,
-    keeps_values: bool,
+    cohorts: Vec<Cohort>,
 }
 
 impl Surrogates {
@@ -133,57 +95,19 @@ impl Surrogates {
             let is_present = |row: &usize| !series.values[*row].is_nan();
             let rows = group.clone().find(is_present)?..group.rev().find(is_present)? + 1;
             let values = series.values[rows.clone()].iter().map(|value| value / unit).collect();
-            Some(Part::new(rows, values, kind))
+            Some(Part::new(rows.start, series.groups.time_of(rows.start), values, kind))
         };
-        Ok(Self { len: series.len(), unit, parts: series.group_ranges().filter_map(part).collect() })
+        let cohorts = Cohort::gather(series.group_ranges().filter_map(part).collect());
+        Ok(Self { len: series.len(), unit, cohorts })
     }
 
     pub fn draw(&self, seed: u64, index: usize, progress: &Progress) -> Result<Vec<f64>, Error> {
         let mut random = stream(seed, index as u64);
         let mut made = vec![f64::NAN; self.len];
-        for part in &self.parts {
-            let mut values = match &part.spectrum {
-                Some(spectrum) => {
-                    let whole = spectrum.draw(&mut random, progress)?;
-                    part.present.iter().map(|&at| whole[at]).collect()
-                }
-                None => {
-                    let mut values = part.values.clone();
-                    values.shuffle(&mut random);
-                    values
-                }
-            };
-            if part.keeps_values {
-                spectrum::impose(&part.values, &mut values, &mut Vec::new());
-            }
-            if let Some(season) = &part.season {
-                season.restore(&part.present, &mut values);
-            }
-            let made = &mut made[part.rows.clone()];
-            part.present.iter().zip(values).for_each(|(&at, value)| made[at] = value * self.unit);
+        for cohort in &self.cohorts {
+            cohort.draw(&mut random, progress, &mut made)?;
         }
+        made.iter_mut().for_each(|value| *value *= self.unit);
         Ok(made)
-    }
-}
-
-impl Part {
-    fn new(rows: Range<usize>, mut whole: Vec<f64>, kind: SurrogateKind) -> Self {
-        let present: Vec<usize> = (0..whole.len()).filter(|&at| !whole[at].is_nan()).collect();
-        let mut values: Vec<f64> = present.iter().map(|&at| whole[at]).collect();
-        let season = match kind {
-            SurrogateKind::Seasonal(period) => Some(Season::take_out(period, &present, &mut values)),
-            _ => None,
-        };
-        present.iter().zip(&values).for_each(|(&at, &value)| whole[at] = value);
-        for ends in present.windows(2).filter(|ends| ends[1] > ends[0] + 1) {
-            let (start, slope) =
-                (whole[ends[0]], (whole[ends[1]] - whole[ends[0]]) / (ends[1] - ends[0]) as f64);
-            (ends[0] + 1..ends[1]).for_each(|at| whole[at] = start + slope * (at - ends[0]) as f64);
-        }
-        let has_spectrum = kind != SurrogateKind::Shuffle && values.len() >= SHORTEST;
-        let keeps_values = has_spectrum && kind != SurrogateKind::Phase;
-        let spectrum = has_spectrum.then(|| Spectrum::new(ends::matched(whole), keeps_values));
-        let values = if keeps_values { spectrum::ascending(values) } else { values };
-        Self { rows, present, values, spectrum, season, keeps_values }
     }
 }

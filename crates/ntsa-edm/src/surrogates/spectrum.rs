@@ -14,6 +14,9 @@ const STALLED: f64 = 0.97;
 pub(super) struct Spectrum {
     /// Of the centred values, and divided by the length, so that the inverse transform gives values back.
     amplitudes: Vec<f64>,
+    /// The data's own phases, as points on the unit circle, if the random ones are to be added to them. Series
+    /// that get the same random phases then keep their cross-spectra (Prichard and Theiler 1994).
+    phases: Option<Vec<Complex<f64>>>,
     centre: f64,
     /// The centred values, ascending, if they are to be kept.
     sorted: Option<Vec<f64>>,
@@ -22,7 +25,7 @@ pub(super) struct Spectrum {
 }
 
 impl Spectrum {
-    pub fn new(mut values: Vec<f64>, keeps_values: bool) -> Self {
+    pub fn new(mut values: Vec<f64>, keeps_values: bool, has_companions: bool) -> Self {
         let (centre, len) = (mean(&values), values.len());
         values.iter_mut().for_each(|value| *value -= centre);
         let (forward, inverse) = fourier_plans(len);
@@ -31,7 +34,12 @@ impl Spectrum {
         // The buffers come from the plans and the end bins are real, so the transforms have no complaint.
         _ = forward.process(&mut values, &mut bins);
         let amplitudes = bins.iter().map(|bin| bin.norm_sqr().sqrt() / len as f64).collect();
-        Self { amplitudes, centre, sorted, forward, inverse }
+        let phase = |bin: &Complex<f64>| {
+            let size = bin.norm_sqr().sqrt();
+            if size > 0.0 { bin / size } else { Complex::ONE }
+        };
+        let phases = has_companions.then(|| bins.iter().map(phase).collect());
+        Self { amplitudes, phases, centre, sorted, forward, inverse }
     }
 
     /// A series with these amplitudes and random phases. If the values are kept, they and the amplitudes
@@ -43,6 +51,9 @@ impl Spectrum {
             false => direction(random) * amplitude,
         };
         let mut bins: Vec<_> = self.amplitudes.iter().enumerate().map(with_random_phase).collect();
+        if let Some(phases) = &self.phases {
+            bins.iter_mut().zip(phases).for_each(|(bin, phase)| *bin *= phase);
+        }
         let mut scratch =
             vec![Complex::ZERO; self.forward.get_scratch_len().max(self.inverse.get_scratch_len())];
         let (mut values, mut order, mut last_error) = (vec![0.0; len], Vec::new(), f64::INFINITY);

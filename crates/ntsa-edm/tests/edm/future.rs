@@ -3,7 +3,7 @@
 use ntsa_edm::*;
 use ntsa_systems::{Noise, System};
 
-use crate::{assert_close, fixed, noisy};
+use crate::{fixed, noisy};
 
 const TRANSFORMS: [Transform; 3] = [
     Transform { difference: false, detrend: false, deseason: None, standardise: false },
@@ -150,52 +150,15 @@ fn intervals_cover_nine_in_ten() {
             };
             assert!(is_fair((1200..5990).step_by(19).flat_map(hits).collect()), "{system} {strategy:?}");
         }
-        let mut online =
-            OnlineForecaster::new(OnlineOptions { window: Some(1500), ..OnlineOptions::new(3, lag) })
-                .unwrap();
-        let made: Vec<_> = x[..5999].iter().filter_map(|&sample| online.push(sample).unwrap()).collect();
-        assert!(is_fair(
-            made[2000..].iter().map(|made| (made.low..=made.high).contains(&x[made.target])).collect()
-        ));
-    }
-}
-
-#[test]
-fn a_stream_gets_the_batch_forecast_from_the_same_past() {
-    let mut chaos = noisy(System::Henon, 260, 0.02, 1);
-    [70, 150].into_iter().for_each(|row| chaos[row] = f64::NAN);
-    for x in [chaos, Noise::SparseCounts { rate: 0.4 }.series(260, 1).unwrap()] {
-        for (dim, lag, horizon, window, theiler) in
-            [(1, 1, 1, None, 0), (3, 2, 3, Some(60), 0), (2, 1, 1, Some(45), 6)]
+        #[cfg(feature = "online")]
         {
-            let mut online = OnlineForecaster::new(OnlineOptions {
-                horizon,
-                window,
-                theiler,
-                ..OnlineOptions::new(dim, lag)
-            })
-            .unwrap();
-            for origin in 0..250 {
-                let made = online.push(x[origin]).unwrap().map(|made| made.predicted);
-                let past = (origin + 1).saturating_sub(window.unwrap_or(usize::MAX))..origin + 1;
-                let (library, predict) = (Some(vec![past]), Some(vec![origin..origin + 1]));
-                let batch = forecast(
-                    &x,
-                    &ForecastOptions {
-                        horizon: horizon as isize,
-                        theiler: Some(theiler),
-                        library,
-                        predict,
-                        ..fixed(dim, lag)
-                    },
-                );
-                assert_close(
-                    made.unwrap_or(f64::NAN),
-                    batch.map_or(f64::NAN, |batch| batch.predicted[0]),
-                    1e-12,
-                );
-                assert!(online.library_rows() <= window.unwrap_or(origin));
-            }
+            let mut online =
+                OnlineForecaster::new(OnlineOptions { window: Some(1500), ..OnlineOptions::new(3, lag) })
+                    .unwrap();
+            let made: Vec<_> = x[..5999].iter().filter_map(|&sample| online.push(sample).unwrap()).collect();
+            assert!(is_fair(
+                made[2000..].iter().map(|made| (made.low..=made.high).contains(&x[made.target])).collect()
+            ));
         }
     }
 }

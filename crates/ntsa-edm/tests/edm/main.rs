@@ -1,8 +1,13 @@
 //! Forecasts against brute force and against what is known of the systems.
 #![allow(clippy::single_range_in_vec_init, reason = "a library is a list of ranges")]
 
+mod calendar;
 mod cross;
 mod future;
+mod interface;
+#[cfg(feature = "online")]
+mod online;
+mod outcomes;
 mod scan;
 mod simplex;
 mod smap;
