@@ -14,6 +14,8 @@ use crate::place::{LineNumbers, Numbering};
 #[must_use]
 pub struct Draft {
     pub(crate) columns: Vec<(String, Cells)>,
+    /// The positions of the columns that are series whatever they hold, ascending.
+    pub(crate) declared_series: Vec<usize>,
     pub(crate) index: Option<Vec<f64>>,
     pub(crate) numbering: Numbering,
     pub(crate) empty_rows: Vec<EmptyRows>,
@@ -41,6 +43,13 @@ impl Draft {
     /// Adds a column of numbers. NaN is a missing sample; an infinity is an error once the column is used.
     pub fn with_numbers(self, name: impl Into<String>, values: Vec<f64>) -> Self {
         self.with_column(name, Cells::Numbers(Numbers::from(values)))
+    }
+
+    /// Adds a column that is a series whatever it holds, such as one of a bare matrix. It is never taken for
+    /// time or for row numbers, it stays if all of it is missing, and it has no say in what the others are.
+    pub fn with_series(mut self, name: impl Into<String>, values: Vec<f64>) -> Self {
+        self.declared_series.push(self.columns.len());
+        self.with_numbers(name, values)
     }
 
     /// Adds a column of dates, as seconds since 1970 on the local clock, which is `utc_offset_seconds` ahead

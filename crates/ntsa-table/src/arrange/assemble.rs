@@ -51,7 +51,10 @@ impl Assembler<'_> {
             axis.fill(&gaps);
         }
 
-        let store = |column: RawColumn| {
+        let store = |mut column: RawColumn| {
+            if column.role == Role::DeclaredSeries {
+                column.role = Role::Series;
+            }
             let problem = column.problem_as_series(&origin);
             let mut values = Vec::new();
             if problem.is_none() && matches!(column.role, Role::Series | Role::Index) {

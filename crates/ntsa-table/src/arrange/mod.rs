@@ -78,6 +78,9 @@ impl Draft {
                 group_labels = Some(column.fill_as_labels(cells, Role::Group, &self.numbering)?);
             } else {
                 column.fill(cells, &self.numbering);
+                if self.declared_series.binary_search(&index).is_ok() {
+                    column.role = Role::DeclaredSeries;
+                }
             }
             columns.push(column);
         }

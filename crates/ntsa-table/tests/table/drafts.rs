@@ -112,3 +112,16 @@ fn the_widest_table() {
     assert_eq!(plain(draft.clone()).columns(&names.join(",")).unwrap().len(), MAX_COLUMNS);
     assert_refused(draft.with_numbers("more", vec![1.0]).arrange(&Arrangement::default()), "limit");
 }
+
+#[test]
+fn a_declared_series_is_one_whatever_it_holds() {
+    let ramp = || vec![1.0, 2.0, 3.0];
+    let table = plain(
+        Draft::new()
+            .with_series("time", ramp())
+            .with_series("blank", vec![f64::NAN; 3])
+            .with_numbers("lone", ramp()),
+    );
+    assert_eq!(table.series_names(), ["time", "blank", "lone"]);
+    assert_eq!((table.time_name(), samples(&table, "blank").as_str()), (None, "NaN NaN NaN"));
+}
