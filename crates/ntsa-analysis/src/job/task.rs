@@ -35,7 +35,8 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub(super) fn answer<T>(
+    /// Lets `find` work on the table as a job does. It serves a program's own question, which needs no options.
+    pub fn answer<T>(
         table: &Table,
         common: &Common,
         find: impl FnOnce(&mut Task) -> Result<T>,
