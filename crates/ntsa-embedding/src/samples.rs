@@ -56,7 +56,7 @@ impl<'a> Samples<'a> {
         if deviation < ntsa_neighbors::MIN_MAGNITUDE {
             return Err(Error::ConstantGroups { groups: series.group_ranges().count() });
         }
-        let coverage = Coverage::of(series, present);
+        let coverage = Coverage::of(Series { values: &values, ..series }, present, mean);
         Ok(Self { values, groups: series.groups, unit, present, coverage, min, max, mean, deviation })
     }
 
@@ -90,10 +90,16 @@ impl<'a> Samples<'a> {
         self.deviation
     }
 
-    /// The number of times at which some sample is present. Sites on one calendar may all repeat one series,
-    /// so this is what counts as evidence. Without a shared calendar it is [`present`](Self::present).
+    /// The number of times at which some sample is present. Without a shared calendar it is
+    /// [`present`](Self::present).
     pub fn distinct_times(&self) -> usize {
         self.coverage.present
+    }
+
+    /// The samples that count as evidence: all of them for unrelated groups, and down to the
+    /// [distinct times](Self::distinct_times) for groups on one calendar that repeat each other.
+    pub fn independent_samples(&self) -> usize {
+        self.coverage.independent
     }
 
     /// The series' length in time, missing samples included. Groups on one calendar overlap in it.

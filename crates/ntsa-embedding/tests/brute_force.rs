@@ -199,6 +199,18 @@ fn distinct_times() {
 }
 
 #[test]
+fn copies_count_once_and_unrelated_sites_each() {
+    let starts = Vec::from_iter((0..10).map(|site| 500 * site));
+    let groups = Groups::starting_at(&starts).unwrap().with_calendar(&[0; 10]).unwrap();
+    let evidence =
+        |x: &[f64]| Samples::new(Series::new(x).with_groups(groups)).unwrap().independent_samples();
+    let noise = ntsa_systems::Noise::White.series(5000, 0).unwrap();
+    assert_eq!(evidence(&noise[..500].repeat(10)), 500);
+    // A variance from 500 times has a standard error of 6%, and three of those are allowed.
+    assert!(evidence(&noise[..1000].repeat(5)).abs_diff(1000) < 190 && evidence(&noise) > 4050);
+}
+
+#[test]
 fn a_linear_fit_recovers_its_coefficients() {
     let x = System::Henon.series(500).unwrap();
     let states = Points::delays(&x, 2, 1).unwrap();

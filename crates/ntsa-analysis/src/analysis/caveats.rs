@@ -47,10 +47,10 @@ pub enum Caveat {
 
 /// The length of a series in cycles, each at least as long as the series takes to forget.
 ///
-/// Groups on one calendar may all show the same cycles, so each time counts once.
+/// Cycles that several groups share count once.
 pub(crate) fn cycles(samples: &Samples, lag: usize, time_scale: TimeScale) -> f64 {
     let memory = time_scale.decorrelation.unwrap_or(samples.series().longest_group());
-    samples.distinct_times() as f64 / (LAGS_PER_CYCLE * lag as f64).max(memory as f64)
+    samples.independent_samples() as f64 / (LAGS_PER_CYCLE * lag as f64).max(memory as f64)
 }
 
 pub(crate) fn find(samples: &Samples, lag: usize, cycles: f64) -> Vec<Caveat> {

@@ -135,3 +135,25 @@ fn one_bad_channel_does_not_stop_the_rest() {
             && matrix["skipped"].as_array().unwrap().len() == 2
     );
 }
+
+#[test]
+fn sites_and_files_give_one_table() {
+    let csv = run("lag sites.csv absent.csv sites.csv --by site --column algae --output -").text();
+    let lines: Vec<&str> = csv.lines().collect();
+    assert_eq!(lines[0], "file,site,lag,ami,autocorrelation,chosen_lag,error");
+    assert!(
+        lines[1].starts_with("sites.csv,north,1,") && lines[lines.len() - 1].starts_with("sites.csv,south,")
+    );
+    assert_eq!(lines.iter().filter(|line| line.starts_with("absent.csv,,,,,,")).count(), 1);
+
+    let each = run("analyze sites.csv --by site --column algae --json").json();
+    let north = run("analyze sites.csv --group site --rows 1-96 --column algae --json").json();
+    assert_eq!(each["results"][0]["labels"]["site"], "north");
+    assert_eq!(each["results"][0]["forecast"], north["forecast"]);
+}
+
+#[test]
+fn times_and_rows_name_the_same_range() {
+    let by_rows = run("forecast sunspots.csv --library 1-250 --predict 251-309 --json").text();
+    assert_eq!(run("forecast sunspots.csv --library ..1949 --predict 1950..2008 --json").text(), by_rows);
+}

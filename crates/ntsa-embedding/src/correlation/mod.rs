@@ -116,13 +116,13 @@ pub fn correlation_dimension<'a>(
     let resolution = samples.resolution() * samples.unit();
     let size = samples.deviation() * samples.unit();
     let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
-    let times = samples.distinct_times() as f64;
+    let evidence = samples.independent_samples() as f64;
     let search = Search {
         sums: &sums,
         size,
         resolution,
-        independent: times / lag as f64,
-        distinct_pairs: times * times / 2.0,
+        independent: evidence / lag as f64,
+        distinct_pairs: evidence * evidence / 2.0,
         agreeing: AGREEING,
     };
     Ok(CorrelationAnalysis { correlation_dimension: search.find(dim), sums, lag: Some(lag), theiler })

@@ -75,7 +75,7 @@ fn steady_bins<'a>(samples: &'a Samples) -> Result<Binned<'a>, Error> {
         [low, .., high] if low < high => *low..=*high,
         _ => samples.min()..=samples.max(),
     };
-    Binned::new(samples, (2 * samples.distinct_times()).isqrt().clamp(12, 64), range)
+    Binned::new(samples, (2 * samples.independent_samples()).isqrt().clamp(12, 64), range)
 }
 
 /// The mean over lags within an eighth of each one, taking as many from either side.

@@ -121,6 +121,6 @@ pub fn lyapunov_exponent<'a>(
     let steps = pairs.steps(max_steps, progress)?;
     let curves = pairs.curves(&steps, progress)?;
     let exponent = fit::find(&steps, &curves, dim, lag, dt)
-        .filter(|_| lag == 1 || samples.distinct_times() / lag >= FEWEST_LAGS);
+        .filter(|_| lag == 1 || samples.independent_samples() / lag >= FEWEST_LAGS);
     Ok(Lyapunov { exponent, steps, rosenstein: curves.rosenstein, kantz: curves.kantz, dim, lag, theiler })
 }
