@@ -28,13 +28,13 @@ pub struct Truth {
 
 pub fn judge(case: &Case, analysis: &Analysis, truth: Option<Truth>) -> Outcome {
     match (analysis.structure, case.source, truth) {
-        (Structure::Inconclusive, ..) => Outcome::Inconclusive,
         (Structure::LowDimensional, Source::System { system, .. }, Some(truth)) => {
             numbers(system, analysis, truth.d2)
         }
         (Structure::LowDimensional, ..) => Outcome::Wrong("noise called low-dimensional"),
         (Structure::NoiseLike, Source::System { .. }, _) => Outcome::Wrong("system called noise"),
         (Structure::NoiseLike, ..) => Outcome::Right,
+        _ => Outcome::Inconclusive,
     }
 }
 

@@ -37,7 +37,9 @@ impl Baseline {
         let means: Vec<(f64, f64)> =
             sums.iter().map(|[count, time, value]| (time / count, origin + value / count)).collect();
         let (mut products, mut squares) = (0.0, 0.0);
-        for time in times.take_while(|_| transform.detrend) {
+        // Means that took in a trend would climb through the cycle, and their changes would jump at its end.
+        let has_slope = transform.detrend || (transform.difference && transform.deseason.is_some());
+        for time in times.take_while(|_| has_slope) {
             let (middle, level) = means[phase(time)];
             products += (time as f64 - middle) * (values[time] - level);
             squares += (time as f64 - middle).powi(2);
@@ -58,4 +60,11 @@ impl Baseline {
             Self::RunningMean(means) => means[time.min(known)],
         }
     }
+}
+
+#[test]
+fn a_trend_leaves_no_jump_in_the_changes_of_a_season() {
+    let rising: Vec<f64> = (0..65).map(|month| 0.5 * f64::from(month) + f64::from(month % 12 == 3)).collect();
+    let transform = Transform { difference: true, deseason: Some(12.0), ..Transform::default() };
+    assert!(transform.apply(&rising).unwrap()[1..].iter().all(|change| change.abs() < 1e-12));
 }
