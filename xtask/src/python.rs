@@ -1,6 +1,6 @@
 //! Chores that need Python. They make their own virtual environment under `target/`, from `$PYTHON` or `python3`.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{env::consts::EXE_SUFFIX, fs, path::PathBuf, process::Command};
 
 use crate::shell::{Outcome, cargo, program, root, run, target};
 
@@ -53,7 +53,15 @@ impl Environment {
 pub fn test() -> Outcome {
     let python = Environment::new("venv")?;
     python.install_package("dev")?;
-    run(python.module("pytest").args(["--quiet", &format!("{PACKAGE}/tests")]))?;
+    // The tests compare Python's answers with those of the command and of plain Rust.
+    run(cargo().args(["build", "--locked", "--package", "ntsa-cli", "--bin", "ntsa"]))?;
+    run(cargo().args(["build", "--locked", "--package", "ntsa-analysis", "--example", "any_job"]))?;
+    let built = |name: &str| target().join("debug").join(format!("{name}{EXE_SUFFIX}"));
+    run(python
+        .module("pytest")
+        .args(["--quiet", &format!("{PACKAGE}/tests")])
+        .env("NTSA_COMMAND", built("ntsa"))
+        .env("NTSA_ANY_JOB", built("examples/any_job")))?;
     run(python.module("mypy.stubtest").args([
         "ntsa_rs._core",
         "--mypy-config-file",

@@ -1,18 +1,27 @@
 //! The native half of the Python package `ntsa_rs`. It converts, and calls the libraries.
 //!
-//! Signatures, defaults and documentation are in the Python half, which passes its arguments on as one
-//! dictionary of options.
+//! One entry, `run_job`, serves every job. The other functions are those that are no job. Signatures and
+//! documentation are in the Python half.
 
-mod analysis;
-mod causality;
-mod embedding;
-mod forecasting;
-mod input;
+mod answer;
+mod arguments;
+mod catalogue;
+mod column;
+mod cost;
+mod errors;
+mod folds;
 mod matrices;
+mod neighbours;
+mod options;
 mod output;
+mod own;
+mod report;
+mod request;
 mod run;
+mod series;
+mod stream;
 mod systems;
-mod validation;
+mod table;
 
 /// The system's allocator hands large blocks back after each call, and faulting them in again is slow and serial.
 #[global_allocator]
@@ -22,16 +31,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 mod _core {
     #[pymodule_export]
     use super::{
-        analysis::{analyze, report},
-        causality::{cross_map, find_period, nonlinearity_test, surrogates, xmap},
-        embedding::{
-            autocorrelation, average_mutual_information, cao, correlation_dimension, embed, false_neighbours,
-            lyapunov_exponent, optimal_lag, point_cloud_dimension, takens_bound, theiler_window,
-        },
-        forecasting::{Online, forecast, multiview, skill_curve},
-        matrices::{count_pairs, nearest_neighbours, project, score},
-        systems::{catalogue, generate},
-        validation::{folds, scan, select},
+        answer::Answer,
+        catalogue::{describe_jobs, run_job},
+        errors::in_python_words,
+        folds::{holdout_folds, moving_folds, select},
+        matrices::{mae, mean_rho, project, rmse},
+        neighbours::{count_pairs, nearest_neighbours, point_cloud_dimension},
+        own::run_scan,
+        report::{page, rgb},
+        series::{autocorrelation, delay_embed, find_period, lagged_embed, samples, theiler_window},
+        stream::{Online, Stream},
+        systems::{generate, systems_and_noises},
+        table::{Table, arrange, is_time_name, read},
     };
 
     #[pymodule_export]

@@ -1,7 +1,6 @@
 //! Runs work without the interpreter lock, where Ctrl-C can stop it, and on threads that exist.
 
 use std::{
-    fmt::Display,
     sync::{
         Arc, LazyLock, Mutex,
         atomic::{AtomicBool, Ordering},
@@ -10,30 +9,16 @@ use std::{
     time::Duration,
 };
 
-use ntsa_edm::{Error, Observer, Progress};
-use pyo3::{
-    exceptions::{PyRuntimeError, PyValueError},
-    prelude::*,
-};
+use ntsa_analysis::JobError;
+use ntsa_edm::{Observer, Progress};
+use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use crate::errors::{invalid, raised};
 
 /// Work on fewer values is over in moments, and is not worth handing to another thread.
 const BRIEF: usize = 4000;
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
-
-pub fn invalid(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
-}
-
-/// An exception from a caller's own function comes back as itself.
-fn raised(py: Python, error: Error) -> PyErr {
-    match &error {
-        Error::Custom(own) => {
-            own.downcast_ref::<PyErr>().map_or_else(|| invalid(&error), |own| own.clone_ref(py))
-        }
-        _ => invalid(error),
-    }
-}
 
 #[derive(Default)]
 struct Stop(AtomicBool);
@@ -45,7 +30,7 @@ impl Observer for Stop {
 }
 
 /// `cost` is about the number of values times the passes over them.
-pub fn run<T: Send, E: Into<Error>>(
+pub fn run<T: Send, E: Into<JobError>>(
     py: Python,
     cost: usize,
     work: impl FnOnce(Progress) -> Result<T, E> + Send,
@@ -54,7 +39,7 @@ pub fn run<T: Send, E: Into<Error>>(
 }
 
 /// As [`run`], on this many threads of its own if that is given.
-pub fn run_on<T: Send, E: Into<Error>>(
+pub fn run_on<T: Send, E: Into<JobError>>(
     py: Python,
     threads: Option<usize>,
     cost: usize,

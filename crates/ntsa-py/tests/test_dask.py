@@ -3,10 +3,13 @@
 import os
 import signal
 
+import dask.array as da
 import ntsa_rs as nt
 import ntsa_rs.dask
 import numpy as np
+import pandas as pd
 import pytest
+import xarray as xr
 import zarr
 from distributed import Client, LocalCluster, as_completed, futures_of
 
@@ -54,3 +57,47 @@ def test_analyze_maps_over_columns(client):
 def test_bad_settings_are_refused_at_once():
     with pytest.raises(ValueError, match="lag"):
         ntsa_rs.dask.xmap(DATA, lag=0)
+
+
+def dated(columns=20):
+    """Monthly, newest first, and with some months absent."""
+    months = pd.date_range("1950", periods=600, freq="MS", name="month")
+    frame = pd.DataFrame(DATA[:, :columns], index=months, columns=[f"plot {n}" for n in range(columns)])
+    return frame.drop(months[50::40])[::-1]
+
+
+CONTAINERS = {
+    "pandas": lambda frame: frame,
+    "time in a column": lambda frame: frame.reset_index(),
+    "xarray": lambda frame: xr.DataArray(frame),
+    "chunked xarray": lambda frame: xr.DataArray(frame).chunk({"month": 100}),
+    "chunked xarray, time last": lambda frame: xr.DataArray(frame).T.chunk(7),
+    "chunked Dataset": lambda frame: frame.to_xarray().chunk(100),
+}
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_labelled_data_keep_their_names_and_times(client, container):
+    frame = dated()
+    data = CONTAINERS[container](frame)
+    found = ntsa_rs.dask.analyze(data).compute()
+    assert len(found) == 20 and isinstance(found[7], ValueError)
+    alone = nt.analyze(frame["plot 12"])
+    assert found[12].summary == alone.summary and found[12].samples == len(frame)
+    pd.testing.assert_frame_equal(found[12].to_frame(), alone.to_frame())
+
+    mask = pd.Series(frame.index.month != 3, index=frame.index)
+    options = {"dim": 2, "lag": 1, "deseason": True, "mask": mask}
+    lazy = ntsa_rs.dask.xmap(data, chunks=(8, 11), **options)
+    np.testing.assert_array_equal(lazy.compute(), nt.xmap(frame, **options).rho)
+
+
+def test_masks_groups_and_unusable_columns_survive_the_blocks(client):
+    values = DATA[:, :6].copy()
+    values[::7, 1], values[:, 2], values[3, 4] = -999, np.nan, np.inf
+    options = {"dim": 2, "lag": 1, "groups": np.arange(600) % 2}
+    masked = da.from_array(np.ma.masked_equal(values, -999), chunks=(100, 2), asarray=False)
+    expected = nt.xmap(np.where(values == -999, np.nan, values), **options).rho
+    np.testing.assert_array_equal(ntsa_rs.dask.xmap(masked, chunks=(2, 3), **options).compute(), expected)
+    np.testing.assert_array_equal(nt.xmap(masked, **options).rho, expected)
+    assert ntsa_rs.dask.analyze(masked[:, 1:2]).compute()[0].samples == np.sum(values[:, 1] != -999)

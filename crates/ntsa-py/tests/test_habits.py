@@ -1,9 +1,11 @@
 """Inputs, errors, threads, signals, forks and pickles."""
 
+import itertools
 import multiprocessing
 import os
 import pickle
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +16,8 @@ import ntsa_rs as nt
 import numpy as np
 import pandas as pd
 import pytest
+from ntsa_rs import _keywords
+from ntsa_rs._catalogue import CATALOGUE
 from ntsa_rs.results import Result
 
 ROOT = Path(__file__).parents[3]
@@ -61,7 +65,17 @@ def test_each_container_s_missing_values(x):
         (lambda: nt.optimal_lag(COUNTS + 1j), "real numbers"),
         (lambda: nt.optimal_lag(np.ones((5, 2))), "one series"),
         (lambda: nt.optimal_lag(COUNTS, rule="best"), "robust"),
-        (lambda: nt.forecast(COUNTS, groups=[0, 1] * 200), "together"),
+        (lambda: nt.forecast(COUNTS, groups=[0, 1] * 100), "200 rows"),
+        (lambda: nt.forecast(COUNTS, dim=-1), "dim cannot be -1"),
+        (lambda: nt.forecast(COUNTS, method="best"), "method cannot be.*smap"),
+        (lambda: nt.forecast(COUNTS, theta=1, method="simplex"), 'theta= belongs to method="smap"'),
+        (lambda: nt.forecast(COUNTS, view_lags=2), "views= and view_lags="),
+        (lambda: nt.forecast(COUNTS, library=range(0, 99, 2)), "step of 1"),
+        (lambda: nt.forecast(COUNTS, column=1), "position from 0"),
+        (lambda: nt.forecast(COUNTS, threads=0), "threads"),
+        (lambda: nt.run("rqq", COUNTS), "the jobs are analyze"),
+        (lambda: nt.run("lag"), "needs data"),
+        (lambda: nt.nearest_neighbours(COUNTS, norm="taxi"), "norm.*euclidean"),
         (lambda: nt.simplex_projection([1, 2, 3], [1, 2], [1]), "shapes"),
         (lambda: nt.simplex_projection(np.ones((3, 0)), [1, 2, 3], [1]), "dimension"),
         (lambda: nt.scan(COUNTS, E=[], tau=[1]), "empty"),
@@ -77,6 +91,35 @@ def test_bad_input_names_its_cause(call, says):
 def test_a_misspelt_keyword_is_refused():
     with pytest.raises(TypeError, match="dims"):
         nt.forecast(COUNTS, dims=2)
+
+
+def test_the_optional_packages_stay_optional():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "matplotlib", "polars", "xarray", "dask"]))
+import ntsa_rs as nt, pickle
+found = pickle.loads(pickle.dumps(nt.forecast({"x": nt.generate("henon", 200)})))
+assert "<svg" in found.report()
+for show, package in [(found.to_frame, "pandas"), (found.plot, "matplotlib")]:
+    try:
+        show()
+    except ImportError as error:
+        assert f"pip install {package}" in str(error)
+    else:
+        raise AssertionError(package)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    script = "import sys, ntsa_rs; assert not {'pandas', 'matplotlib', 'polars', 'xarray'} & {*sys.modules}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", nt.JOBS)
+def test_every_job_is_a_function_whose_help_and_types_know_its_options(name):
+    function, options = getattr(nt, name), CATALOGUE[name].options
+    assert name in nt.__all__ and all(f"\n{option}\n" in function.__doc__ for option in options)
+    assert " --" not in function.__doc__
+    if typed := re.search(r"keywords\.(\w+)", function.__annotations__["options"]):
+        assert getattr(_keywords, typed[1]).__annotations__.keys() <= {*options, "groups"}
 
 
 def parts(result):
@@ -140,6 +183,25 @@ def test_a_stream_equals_the_batch_and_groups_stay_apart():
     assert sorted(nt.surrogates(x, groups=sites)[:250, 0]) == sorted(x[:250])
 
 
+def test_a_pickled_forecaster_goes_on_where_it_stopped():
+    x = nt.generate("henon", 900, noise=0.05)
+    x[395] = np.nan
+    online = nt.OnlineForecaster(2, horizon=2, window=300)
+    online.extend(x[:400])
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(online)).extend(x[400:]), online.extend(x[400:]))
+
+
+def test_follow_chooses_its_state_and_needs_no_end():
+    x = nt.generate("henon", 400)
+    stream = nt.follow(itertools.cycle(x), warm_up=200)
+    made = list(itertools.islice(stream, 50))
+    assert made[0].origin == 199 and "first 200 samples" in stream.notes[0]
+    assert nt.rmse([own.predicted for own in made], x[200:250]) < 0.1
+    backwards = pd.Series(x, index=pd.date_range("2000", periods=400))[::-1]
+    assert [own.predicted for own in nt.follow(backwards)] == [own.predicted for own in nt.follow(x)]
+    assert len(list(nt.follow(x[:100]))) == 1
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_stops_work_that_would_take_hours():
     # A job in the background starts with this signal ignored.
@@ -168,4 +230,6 @@ def test_works_after_fork():
 def test_the_docs_examples_run(page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
-    subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True)
+    shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures", ignore=shutil.ignore_patterns("cases"))
+    environment = os.environ | {"MPLBACKEND": "agg"}
+    subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True, env=environment)

@@ -1,81 +1,69 @@
 """Nonlinear time-series analysis: the right answer with no tuning. Start with `analyze`.
 
-Series may be lists, pandas objects or arrays of any real type, where NaN is a missing sample. Several series
-are the columns of a 2-D input. Positions count from 0, what was not found is None, and bad input raises
+Each of `JOBS` is a function with the command's name, and its options as keywords. Data may be lists, arrays,
+pandas, polars or xarray objects, dicts of columns, paths, or tables from `read`; their names and times are
+kept, and NaN is a missing sample. Positions count from 0, what was not found is None, and bad input raises
 ValueError.
 
-Most functions take `groups`, a label for each sample, for stacked sites or trials: nothing then crosses from
-one group to the next. Each is centred on its own mean, unless `pool="raw"`.
+Every result can be printed and pickled, and has `to_frame`, `plot` and `report`.
 """
 
-from ._analysis import analyze
-from ._causality import ccm, cross_map, find_period, nonlinearity_test, surrogates, xmap
-from ._core import VERSION as __version__
-from ._embedding import (
-    autocorrelation,
-    average_mutual_information,
-    cao_embedding_dimension,
-    correlation_dimension,
-    delay_embed,
-    false_nearest_neighbours,
-    lagged_embed,
-    lyapunov_exponent,
-    optimal_lag,
-    point_cloud_dimension,
-    takens_bound,
-    theiler_window,
-)
-from ._forecasting import OnlineForecaster, forecast, multiview, skill_by_horizon, skill_by_theta
-from ._matrices import count_pairs, mae, mean_rho, nearest_neighbours, rmse, simplex_projection, smap
-from ._systems import NOISES, SYSTEMS, generate
-from ._validation import Fold, Scores, expanding_folds, scan, select, sliding_folds, temporal_fold
-from .results import Analysis
+import typing as _typing
 
-__all__ = [
-    "NOISES",
-    "SYSTEMS",
-    "Analysis",
-    "Fold",
-    "OnlineForecaster",
-    "Scores",
-    "__version__",
-    "analyze",
-    "autocorrelation",
-    "average_mutual_information",
-    "cao_embedding_dimension",
-    "ccm",
-    "correlation_dimension",
-    "count_pairs",
-    "cross_map",
-    "delay_embed",
-    "expanding_folds",
-    "false_nearest_neighbours",
-    "find_period",
-    "forecast",
-    "generate",
-    "lagged_embed",
-    "lyapunov_exponent",
-    "mae",
-    "mean_rho",
-    "multiview",
-    "nearest_neighbours",
-    "nonlinearity_test",
-    "optimal_lag",
-    "point_cloud_dimension",
-    "rmse",
-    "scan",
-    "select",
-    "simplex_projection",
-    "skill_by_horizon",
-    "skill_by_theta",
-    "sliding_folds",
-    "smap",
-    "surrogates",
-    "takens_bound",
-    "temporal_fold",
-    "theiler_window",
-    "xmap",
-]
+from . import _core
+from . import results as results
+from ._catalogue import JOBS as JOBS
+from ._causality import cross_map as cross_map
+from ._causality import find_period as find_period
+from ._causality import nonlinearity_test as nonlinearity_test
+from ._collections import Ccm as Ccm
+from ._collections import Scores as Scores
+from ._collections import SkillCurve as SkillCurve
+from ._collections import Surrogates as Surrogates
+from ._embedding import autocorrelation as autocorrelation
+from ._embedding import average_mutual_information as average_mutual_information
+from ._embedding import cao_embedding_dimension as cao_embedding_dimension
+from ._embedding import correlation_dimension as correlation_dimension
+from ._embedding import delay_embed as delay_embed
+from ._embedding import false_nearest_neighbours as false_nearest_neighbours
+from ._embedding import lagged_embed as lagged_embed
+from ._embedding import lyapunov_exponent as lyapunov_exponent
+from ._embedding import optimal_lag as optimal_lag
+from ._embedding import point_cloud_dimension as point_cloud_dimension
+from ._embedding import takens_bound as takens_bound
+from ._embedding import theiler_window as theiler_window
+from ._forecasting import OnlineForecaster as OnlineForecaster
+from ._forecasting import follow as follow
+from ._forecasting import multiview as multiview
+from ._forecasting import skill_by_horizon as skill_by_horizon
+from ._forecasting import skill_by_theta as skill_by_theta
+from ._jobs import *  # noqa: F403
+from ._matrices import count_pairs as count_pairs
+from ._matrices import mae as mae
+from ._matrices import mean_rho as mean_rho
+from ._matrices import nearest_neighbours as nearest_neighbours
+from ._matrices import rmse as rmse
+from ._matrices import simplex_projection as simplex_projection
+from ._matrices import smap as smap
+from ._run import run as run
+from ._systems import NOISES as NOISES
+from ._systems import SYSTEMS as SYSTEMS
+from ._systems import generate as generate
+from ._table import Table as Table
+from ._table import read as read
+from ._validation import Fold as Fold
+from ._validation import expanding_folds as expanding_folds
+from ._validation import select as select
+from ._validation import sliding_folds as sliding_folds
+from ._validation import temporal_fold as temporal_fold
+from .results import Analysis as Analysis
+from .results import Each as Each
+
+__version__: str = _core.VERSION
+
+# A type checker cannot follow this, and needs no list: it takes the imports above as the exports.
+if not _typing.TYPE_CHECKING:
+    __all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]
 
 
 def __getattr__(name: str) -> object:

@@ -1,145 +1,82 @@
-"""Forecasts along a series, past its end, and of a stream."""
+"""Forecasts by several views, curves of skill, and forecasts of a stream."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._input import Floats, Pool, checked, contiguous, floats, with_targets
-from .results import Forecast, SkillAt
+from ._collections import SkillCurve
+from ._containers import is_labelled
+from ._input import Floats, contiguous, floats, is_missing
+from ._jobs import forecast
+from ._keywords import Data, ModelOptions, Path, SeriesOptions
+from ._request import is_path
+from ._run import merged, one_series, run
+from ._values import plain
+from .results import Forecast
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Rows = range | tuple[int, int] | Sequence[range | tuple[int, int]]
-
-
-class SeriesOptions(TypedDict, total=False):
-    """The keywords that every method of forecasting and cross mapping takes."""
-
-    lag: int | None
-    theiler: int | None
-    mask: ArrayLike | None
-    difference: bool
-    detrend: bool
-    deseason: float | None
-    standardise: bool
-    groups: ArrayLike | None
-    pool: Pool
-
-
-class ForecastOptions(SeriesOptions, total=False):
-    dim: int | None
-    terms: Sequence[tuple[int, int]] | None
-    horizon: int
-    library: Rows | None
-    predict: Rows | None
-    method: Literal["simplex", "smap"]
-    theta: float | None
-    interval: float | None
-
-
-def _ranges(rows: Any) -> list[Any] | None:
-    if rows is None:
-        return None
-    each = [rows] if isinstance(rows, range) or (len(rows) and not hasattr(rows[0], "__len__")) else rows
-    if any(isinstance(one, range) and one.step != 1 for one in each):
-        raise ValueError("a range of rows must have a step of 1")
-    return [(one.start, one.stop) if isinstance(one, range) else one for one in each]
-
-
-def _arguments(
-    x: ArrayLike, target: ArrayLike | None, options: ForecastOptions, **own: Any
-) -> tuple[Any, Any, dict[str, Any]]:
-    given = checked(options, ForecastOptions)
-    given.update(own)
-    for name in given.keys() & {"library", "predict"}:
-        given[name] = _ranges(given[name])
-    return (*with_targets(x, target, given), given)
-
-
-def forecast(
-    x: ArrayLike,
-    target: ArrayLike | None = None,
-    *,
-    steps: int = 0,
-    iterate: bool = False,
-    **options: Unpack[ForecastOptions],
-) -> Forecast:
-    """Forecasts `target`, by default the first column of `x`, from states made of the columns of `x`.
-
-    steps, iterate
-        Also forecast this many samples past the end, as `future`: each directly, or by feeding each back in.
-    dim, lag, terms
-        The state: `dim` values of each column, `lag` apart, or any list of (column, lag). By default those
-        with the best skill within the library.
-    horizon
-        How far ahead the target lies; 1 by default.
-    library, predict
-        The samples to learn from and the origins to forecast from, as a range or (start, stop), or a list of
-        them. By default all, with each origin's Theiler window left out.
-    method, theta
-        "simplex", or "smap" with its `theta`, which by default is chosen by skill.
-    interval
-        The share of observations, such as 0.9, that `low` and `high` should hold.
-    theiler, mask
-        The Theiler window, and which origins may be library rows.
-    difference, detrend, deseason, standardise
-        What to take out first; `deseason` is a period in samples. It is fitted on the library, and undone.
-    """
-    return Forecast(_core.forecast(*_arguments(x, target, options, steps=steps, iterate=iterate)))
+# The form of a pickled `OnlineForecaster`.
+_VERSION = 1
 
 
 def multiview(
-    x: ArrayLike,
-    target: ArrayLike | None = None,
+    x: Data,
+    target: Data | None = None,
     *,
     lags: int | None = None,
     views: int | None = None,
     tried: int = 1000,
-    seed: int = 0,
-    **options: Unpack[ForecastOptions],
+    **options: Unpack[ModelOptions],
 ) -> Forecast:
     """As `forecast`, averaged over the best `views` of up to `tried` embeddings, ranked within the library.
 
     Each has `dim` coordinates, from `lags` lags of each column. Without `library` or `predict`, the first
     three quarters forecast the rest.
     """
-    return Forecast(
-        _core.multiview(*_arguments(x, target, options, lags=lags, views=views, tried=tried, seed=seed))
-    )
+    if options.get("method") == "smap":
+        raise ValueError("multiview forecasts by simplex")
+    given = merged(options, view_lags=lags, views=views, tried=tried) | {"method": "multiview"}
+    return cast(Forecast, forecast(x, target, **given))
 
 
 def skill_by_theta(
-    x: ArrayLike,
-    target: ArrayLike | None = None,
+    x: Data,
+    target: Data | None = None,
     *,
     thetas: Iterable[float] | None = None,
-    **options: Unpack[ForecastOptions],
-) -> list[SkillAt]:
-    """S-map's skill at each of `thetas`. If it rises from 0, the dynamics depend on the state."""
-    return [
-        *map(
-            SkillAt,
-            _core.skill_curve(
-                *_arguments(x, target, options, thetas=None if thetas is None else list(thetas))
-            ),
-        )
-    ]
+    **options: Unpack[ModelOptions],
+) -> SkillCurve:
+    """S-map's skill at each of `thetas`. If it rises from 0, the dynamics depend on the state.
+
+    It is `theta`, and also accepts the keywords of `forecast` that have no bearing on it.
+    """
+    given = _without(options, "method", "theta", "interval")
+    return cast(SkillCurve, run("theta", x, target=target, thetas=thetas, **given))
 
 
 def skill_by_horizon(
-    x: ArrayLike,
-    target: ArrayLike | None = None,
+    x: Data,
+    target: Data | None = None,
     *,
-    horizons: Iterable[int],
-    **options: Unpack[ForecastOptions],
-) -> list[SkillAt]:
-    """The skill of `forecast` at each of `horizons`."""
-    return [*map(SkillAt, _core.skill_curve(*_arguments(x, target, options, horizons=list(horizons))))]
+    horizons: Iterable[int] | None = None,
+    **options: Unpack[ModelOptions],
+) -> SkillCurve:
+    """The skill of `forecast` at each of `horizons`, by default up to ten of the series' lags.
+
+    It is `horizon`, and also accepts the keywords of `forecast` that have no bearing on it.
+    """
+    given = _without(options, "interval")
+    return cast(SkillCurve, run("horizon", x, target=target, horizons=horizons, **given))
+
+
+def _without(options: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in names}
 
 
 class OnlineForecast(NamedTuple):
@@ -155,7 +92,8 @@ class OnlineForecast(NamedTuple):
 class OnlineForecaster:
     """Takes one sample at a time, and gives what `forecast` would give by simplex from the same past.
 
-    With a `window` it learns from only that many of the latest samples, and its memory stays flat.
+    With a `window` it learns from only that many of the latest samples, and its memory stays flat. It can be
+    pickled, and then goes on where it stopped.
     """
 
     def __init__(
@@ -168,7 +106,7 @@ class OnlineForecaster:
         theiler: int = 0,
         interval: float = 0.9,
     ) -> None:
-        self._native = _core.Online(locals())
+        self._native = _core.Online(dim, lag, horizon, window, theiler, interval)
 
     def push(self, sample: float) -> OnlineForecast | None:
         """Adds a sample. There is no forecast while the state has a gap or the library is too small."""
@@ -178,3 +116,62 @@ class OnlineForecaster:
     def extend(self, samples: ArrayLike) -> Floats:
         """Pushes each sample, and gives a row of (predicted, low, high) for each; NaN where there is none."""
         return self._native.extend(contiguous(floats(samples).ravel()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": _VERSION, "snapshot": self._native.snapshot()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > _VERSION:
+            raise ValueError("this forecaster was pickled by a later version of ntsa-rs; upgrade to read it")
+        self._native = _core.Online.restore(state["snapshot"])
+
+
+class Following(Iterator[OnlineForecast]):
+    """The forecasts of `follow`, as they are made. `notes` says what was chosen."""
+
+    def __init__(self, stream: _core.Stream, samples: Iterable[Any]) -> None:
+        self.notes: list[str] = []
+        self._stream = stream
+        self._samples = iter(samples)
+        self._has_ended = False
+
+    def __next__(self) -> OnlineForecast:
+        while not self._has_ended:
+            made = self._advance()
+            if note := self._stream.take_note():
+                self.notes.append(note)
+            if made is not None:
+                return OnlineForecast(*made)
+        raise StopIteration
+
+    def _advance(self) -> tuple[int, int, float, float, float] | None:
+        for sample in self._samples:
+            return self._stream.push(float("nan") if is_missing(sample) else sample)
+        self._has_ended = True
+        return self._stream.finish()
+
+
+def follow(
+    samples: Iterable[float | None] | ArrayLike | Path,
+    *,
+    dim: int | None = None,
+    lag: int | None = None,
+    horizon: int | None = None,
+    theiler: int | None = None,
+    interval: float | None = None,
+    window: int | None = None,
+    warm_up: int | None = None,
+    **options: Unpack[SeriesOptions],
+) -> Following:
+    """Forecasts from each of `samples` as it arrives, as the command's `forecast --follow` does.
+
+    `samples` may never end. A `dim` or `lag` that is not given is chosen from the first `warm_up` samples,
+    300 by default. With a `window`, only that many of the latest samples are learnt from. A frame, table or
+    file is first put in the order of its times.
+    """
+    state = merged({}, dim=dim, lag=lag, horizon=horizon, theiler=theiler, interval=interval)
+    keywords = merged(state, window=window, warm_up=warm_up)
+    stream = _core.Stream({name: plain(value) for name, value in keywords.items()})
+    if options or is_labelled(samples) or is_path(samples):
+        return Following(stream, _core.samples(one_series("follow", samples, options)).tolist())
+    return Following(stream, cast("Iterable[Any]", samples))

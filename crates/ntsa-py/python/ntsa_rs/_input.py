@@ -1,34 +1,66 @@
-"""Users' data as the native module takes it."""
+"""Users' numbers as arrays of float64."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from itertools import chain
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
-Pool: TypeAlias = Literal["centred", "raw"]
-Kind: TypeAlias = Literal["shuffle", "phase", "iaaft", "seasonal"]
-# The series, where their groups start, and whether those are centred.
-Columns: TypeAlias = tuple[list[Floats], list[int], bool]
+
+
+def library_of(value: object) -> str:
+    """The package that a value's type comes from, found without importing any."""
+    packages = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    return next((name for name in packages if name in ("pandas", "polars", "xarray", "dask")), "")
+
+
+def is_plain(values: object) -> TypeGuard[Floats]:
+    """Whether this is one series that Rust can use where it lies."""
+    return (
+        type(values) is np.ndarray and values.ndim == 1 and values.dtype == np.float64 and values.flags.carray
+    )
+
+
+def is_missing(cell: Any) -> bool:
+    if cell is None or cell is np.ma.masked or type(cell).__name__ == "NAType":
+        return True
+    return bool(cell != cell)
+
+
+def computed(values: Any) -> Any:
+    """The data in memory. NumPy's own conversion would drop the mask of a Dask array."""
+    if library_of(values) == "xarray":
+        values = values.data
+    return values.compute() if library_of(values) == "dask" else values
 
 
 def floats(values: Any) -> Floats:
     """`values` in float64, with NaN for whatever its container calls missing."""
     if type(values) is np.ndarray and values.dtype == np.float64:
         return values
+    values = computed(values)
+    if isinstance(values, list | tuple) and _holds_masks(values):
+        return np.array([floats(item) for item in values])
     array = np.asarray(values)
     if array.dtype.kind not in "biufO":
         raise ValueError(f"real numbers are needed, not {array.dtype}")
     if isinstance(values, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(values), np.nan, array).astype(np.float64)
-    if array.dtype.kind == "O" and hasattr(values, "isna"):
-        array = np.where(values.isna(), np.nan, array)
+        array = np.where(np.ma.getmaskarray(values), np.nan, array)
+    if array.dtype.kind == "O":
+        array = np.where(np.vectorize(is_missing, otypes=[bool])(array), np.nan, array)
     try:
         return array.astype(np.float64, copy=False)
-    except TypeError as error:
+    except (TypeError, ValueError) as error:
         raise ValueError(f"real numbers are needed: {error}") from error
+
+
+def _holds_masks(items: Any) -> bool:
+    kinds = set(map(type, items))
+    if kinds and kinds <= {list, tuple}:
+        return _holds_masks(list(chain.from_iterable(items)))
+    return any(issubclass(kind, np.ma.MaskedArray) or kind.__module__.startswith("dask") for kind in kinds)
 
 
 def contiguous(array: Floats) -> Floats:
@@ -43,39 +75,9 @@ def matrix(values: ArrayLike) -> Floats:
     return array[:, None] if array.ndim == 1 else array
 
 
-def columns(values: ArrayLike, groups: ArrayLike | None = None, pool: Pool = "centred") -> Columns:
-    if pool not in ("centred", "raw"):
-        raise ValueError(f"pool must be 'centred' or 'raw', not {pool!r}")
-    array = floats(values)
-    each = [contiguous(array)] if array.ndim == 1 else list(contiguous(matrix(array).T))
-    return each, [] if groups is None else _starts(np.asarray(groups), len(array)), pool == "centred"
-
-
-def _starts(labels: NDArray[Any], samples: int) -> list[int]:
-    if labels.shape != (samples,):
-        raise ValueError(f"groups needs a label for each of {samples} samples, not the shape {labels.shape}")
-    starts: list[int] = (np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist()
-    if samples and len({labels[0], *labels[starts]}) <= len(starts):
-        raise ValueError("the samples of each group must be together; sort them by group, and then by time")
-    return starts
-
-
-def flags(mask: ArrayLike | None) -> list[bool] | None:
-    return None if mask is None else [*np.asarray(mask, dtype=bool).tolist()]
-
-
-def checked(options: Mapping[str, Any], known: type) -> dict[str, Any]:
-    """Keyword arguments that the TypedDict `known` lists, with their lists and masks made plain."""
-    unknown = options.keys() - known.__annotations__.keys()
-    if unknown:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    return {**options, "mask": flags(options.get("mask"))}
-
-
-def with_targets(
-    x: ArrayLike, target: ArrayLike | None, options: Mapping[str, Any]
-) -> tuple[Columns, Columns]:
-    """The variables and the targets, which by default are the first variable."""
-    grouping = options.get("groups"), options.get("pool", "centred")
-    variables = columns(x, *grouping)
-    return variables, (variables[0][:1], *variables[1:]) if target is None else columns(target, *grouping)
+def flags(mask: ArrayLike) -> NDArray[np.bool_]:
+    """Which rows a mask admits: those that are neither 0 nor missing."""
+    if type(mask) is np.ndarray and mask.dtype == np.bool_:
+        return np.ascontiguousarray(mask)
+    values = floats(mask)
+    return np.ascontiguousarray((values != 0) & ~np.isnan(values))

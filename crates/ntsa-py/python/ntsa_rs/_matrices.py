@@ -1,6 +1,7 @@
 """Forecasts, scores and neighbours of states that are given as matrices, one to a row."""
 
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +14,8 @@ def simplex_projection(X: ArrayLike, Y: ArrayLike, Q: ArrayLike, *, mask: ArrayL
     """Forecasts each query in `Q` from the targets `Y` of its nearest library states in `X`.
 
     The shapes are (N, E), (N,) or (N, T), and (M, E); the result is (M, T) without its axes of length 1. With
-    a leading batch axis on all three it is (B, M, T). `mask` says which library rows may serve.
+    a leading batch axis on all three it is (B, M, T). `mask` says which library rows may serve: those
+    at which it is neither 0 nor missing.
     """
     return _project(X, Y, Q, mask, None)
 
@@ -32,12 +34,10 @@ def _project(X: ArrayLike, Y: ArrayLike, Q: ArrayLike, mask: ArrayLike | None, t
     states, targets, queries = arrays if is_batch else [matrix(array)[None] for array in arrays]
     if states.shape[:2] != targets.shape[:2] or len(states) != len(queries):
         raise ValueError(f"the shapes of X, Y and Q do not match: {[array.shape for array in arrays]}")
-    allowed = None if mask is None else np.ascontiguousarray(np.atleast_2d(mask), dtype=bool)
+    allowed = None if mask is None else np.atleast_2d(flags(mask))
     if allowed is not None and allowed.shape != states.shape[:2]:
-        raise ValueError(f"mask needs an entry for each row of X, not the shape {np.asarray(mask).shape}")
-    made = _core.project(
-        contiguous(states), contiguous(targets), contiguous(queries), allowed, {"theta": theta}
-    )
+        raise ValueError(f"mask needs an entry for each row of X, not the shape {allowed.shape}")
+    made = _core.project(contiguous(states), contiguous(targets), contiguous(queries), allowed, theta)
     return made if is_batch else made.squeeze()
 
 
@@ -46,26 +46,28 @@ def mean_rho(predictions: ArrayLike, observations: ArrayLike) -> Any:
 
     Arrays of shape (N,) or (N, T) give a number, and (B, N, T) gives B. Missing pairs are left out.
     """
-    return _score("rho", predictions, observations)
+    return _score(_core.mean_rho, predictions, observations)
 
 
 def rmse(predictions: ArrayLike, observations: ArrayLike) -> Any:
     """The root mean squared error, with shapes as for `mean_rho`."""
-    return _score("rmse", predictions, observations)
+    return _score(_core.rmse, predictions, observations)
 
 
 def mae(predictions: ArrayLike, observations: ArrayLike) -> Any:
     """The mean absolute error, with shapes as for `mean_rho`."""
-    return _score("mae", predictions, observations)
+    return _score(_core.mae, predictions, observations)
 
 
-def _score(metric: str, predictions: ArrayLike, observations: ArrayLike) -> Any:
+def _score(
+    metric: Callable[[Floats, Floats], Floats], predictions: ArrayLike, observations: ArrayLike
+) -> Any:
     made, seen = contiguous(floats(predictions)), contiguous(floats(observations))
     if made.shape != seen.shape:
         raise ValueError(f"the shapes differ: predictions {made.shape} and observations {seen.shape}")
     if made.ndim == 3:
-        return _core.score(made, seen, {"metric": metric})
-    return _core.score(matrix(made)[None], matrix(seen)[None], {"metric": metric})[0]
+        return metric(made, seen)
+    return metric(matrix(made)[None], matrix(seen)[None])[0]
 
 
 def nearest_neighbours(
@@ -84,7 +86,7 @@ def nearest_neighbours(
     |i - j| > `theiler`, `mask[j]` holds and it is beyond `min_distance`. A place that no row can fill has
     the distance inf and the row -1.
     """
-    return _core.nearest_neighbours(*_search(points, queries, locals()))
+    return _core.nearest_neighbours(_search(points, queries, norm, theiler, mask, min_distance), k)
 
 
 def count_pairs(
@@ -100,14 +102,31 @@ def count_pairs(
 
     The rest is as for `nearest_neighbours`. Without `queries`, each pair counts from both ends.
     """
-    radii = floats(radii).ravel().tolist()
-    return _core.count_pairs(*_search(points, queries, locals()))
+    search = _search(points, queries, norm, theiler, mask, None)
+    return _core.count_pairs(search, floats(radii).ravel().tolist())
+
+
+class Search(NamedTuple):
+    """What both searches take."""
+
+    points: Floats
+    queries: Floats
+    norm: str
+    theiler: int | None
+    mask: NDArray[np.bool_] | None
+    min_distance: float | None
 
 
 def _search(
-    points: ArrayLike, queries: ArrayLike | None, options: dict[str, Any]
-) -> tuple[Floats, Floats, dict[str, Any]]:
+    points: ArrayLike,
+    queries: ArrayLike | None,
+    norm: str,
+    theiler: int | None,
+    mask: ArrayLike | None,
+    min_distance: float | None,
+) -> Search:
     library = contiguous(matrix(points))
-    theiler = (options["theiler"] or 0) if queries is None else options["theiler"]
-    asked = library if queries is None else contiguous(matrix(queries))
-    return library, asked, {**options, "theiler": theiler, "mask": flags(options["mask"])}
+    admitted = None if mask is None else flags(mask).ravel()
+    if queries is None:
+        return Search(library, library, norm, theiler or 0, admitted, min_distance)
+    return Search(library, contiguous(matrix(queries)), norm, theiler, admitted, min_distance)

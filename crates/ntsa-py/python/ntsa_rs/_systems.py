@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from . import _core
 from ._input import Floats
 
-SYSTEMS, NOISES = map(tuple, _core.catalogue())
+SYSTEMS, NOISES = map(tuple, _core.systems_and_noises())
 
 
 def generate(
@@ -25,5 +25,14 @@ def generate(
     `dt` is the time between samples, and `noise` the observation noise as a share of the standard deviation.
     A noise takes its settings in its name, as in "ar1:0.5".
     """
-    made = _core.generate(locals())
+    made = _core.generate(
+        name,
+        samples,
+        dt=dt,
+        noise=noise,
+        seed=seed or 0,
+        transient=transient,
+        start=start,
+        parameters=parameters or {},
+    )
     return made if all_variables else made[:, 0].copy()

@@ -1,16 +1,20 @@
 """Folds, and cross-validation over dimensions and lags."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._input import Floats, Indices, Pool, flags, floats, with_targets
+from ._catalogue import job_named
+from ._collections import Scores
+from ._input import Floats, Indices, floats
 from ._matrices import mae, mean_rho, rmse, simplex_projection
+from ._request import prepare
+from ._run import result_of
 
-_OWN_METRICS: list[tuple[Any, str]] = [(None, "rho"), (mean_rho, "rho"), (rmse, "rmse"), (mae, "mae")]
+_BUILT_IN_METRICS = [(mean_rho, "rho"), (rmse, "rmse"), (mae, "mae")]
 
 
 class Fold(NamedTuple):
@@ -20,109 +24,80 @@ class Fold(NamedTuple):
     validation: Indices
 
 
-def _folds(kind: str, options: dict[str, Any]) -> list[Fold]:
-    return [Fold(*rows) for rows in _core.folds({**options, "folds": kind})]
-
-
 def sliding_folds(
     n: int, *, train_size: int, validation_size: int, stride: int | None = None, gap: int = 0
 ) -> list[Fold]:
     """Folds over `n` rows whose training rows move along, `gap` before the validation rows."""
-    return _folds("sliding", locals())
+    folds = _core.moving_folds(
+        n, expands=False, train_size=train_size, validation_size=validation_size, stride=stride, gap=gap
+    )
+    return [Fold(*rows) for rows in folds]
 
 
 def expanding_folds(
     n: int, *, initial_train_size: int, validation_size: int, stride: int | None = None, gap: int = 0
 ) -> list[Fold]:
     """Folds over `n` rows that train on everything up to `gap` before the validation rows."""
-    return _folds("expanding", {**locals(), "train_size": initial_train_size})
+    folds = _core.moving_folds(
+        n,
+        expands=True,
+        train_size=initial_train_size,
+        validation_size=validation_size,
+        stride=stride,
+        gap=gap,
+    )
+    return [Fold(*rows) for rows in folds]
 
 
 def temporal_fold(n: int, train_ratio: float, *, gap: int = 0) -> Fold:
     """The first `train_ratio` of `n` rows to train on, and the rest after `gap` to validate on."""
-    folds = _folds("holdout", locals())
+    folds = _core.holdout_folds(n, train_ratio, gap)
     if not folds:
         raise ValueError(
             f"a train_ratio of {train_ratio} and a gap of {gap} leave one side of {n} rows empty"
         )
-    return folds[0]
-
-
-class Scores(np.ndarray[Any, np.dtype[np.float64]]):
-    """The array that `scan` gives, which remembers for `select` whether higher is better.
-
-    Slices and copies remember it too. Arithmetic gives a plain array, since it may turn the order round.
-    """
-
-    higher_is_better: bool = True
-
-    def __array_finalize__(self, source: Any, /) -> None:
-        self.higher_is_better = getattr(source, "higher_is_better", True)
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
-        if array is self:
-            # Arithmetic in place: as for a plain array, higher is then better.
-            self.higher_is_better = True
-            return self
-        plain = array.view(np.ndarray)
-        return plain[()] if plain.ndim == 0 else plain
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _scores, (np.asarray(self), self.higher_is_better)
+    return Fold(*folds[0])
 
 
 def _scores(values: Floats, higher_is_better: bool) -> Scores:
+    """The pickles of version 0.1 name this function."""
     scores = values.view(Scores)
     scores.higher_is_better = higher_is_better
     return scores
 
 
-def scan(
-    x: ArrayLike,
-    Y: ArrayLike | None = None,
-    *,
-    E: Iterable[int],
-    tau: Iterable[int],
-    n_ahead: int = 1,
-    split: Callable[[int], Any] | Literal["sliding", "expanding", "holdout", "loo"] | None = None,
-    predict: Callable[..., ArrayLike] | None = None,
-    metric: Callable[[Floats, Floats], ArrayLike] | None = None,
-    higher_is_better: bool | None = None,
-    theta: float | None = None,
-    theiler: int | None = None,
-    mask: ArrayLike | None = None,
-    difference: bool = False,
-    detrend: bool = False,
-    deseason: float | None = None,
-    standardise: bool = False,
-    groups: ArrayLike | None = None,
-    pool: Pool = "centred",
-) -> Scores:
-    """Cross-validated skill at each dimension in `E` and lag in `tau`, with shape (dimensions, lags, folds).
+def scan_with(
+    x: Any, options: dict[str, Any], split: Any, predict: Any, metric: Any, higher_is_better: bool | None
+) -> Any:
+    """The job `scan`, whose folds, predictor and metric may each be a name or the caller's own function."""
+    metric = next((name for function, name in _BUILT_IN_METRICS if function is metric), metric)
+    names = {"split": split, "metric": metric}
+    request = prepare(job_named("scan"), x, options | {k: v for k, v in names.items() if not callable(v)})
 
-    Folds that a cell does not have are NaN. `x` may have several columns, and `Y` several targets.
+    def own_split(rows: int) -> list[list[NDArray[np.uintp]]]:
+        return _listed(split(rows))
 
-    `split(n)` gives a list of folds; by default they slide, with a gap of `n_ahead - 1`.
-    `predict(X, Y, Q, mask=None)` and `metric(predictions, observations)` get arrays with a leading batch
-    axis; by default they are `simplex_projection`, or S-map if `theta` is given, and `mean_rho`. Unless
-    `higher_is_better` says so, your own metric is tried on a perfect and a poor forecast to see which way
-    it runs. The other keywords are as for `forecast`.
-    """
-    options = {**locals(), "E": list(E), "tau": list(tau), "mask": flags(mask)}
-    variables, targets = with_targets(x, Y, options)
-    score = next((name for own, name in _OWN_METRICS if own is metric), None)
-    if metric is not None and score is None:
-        options["own_metric"] = lambda made, seen: floats(metric(made, seen)).item()
-    if predict is not None and predict is not simplex_projection:
-        options["own_predict"] = lambda X, Y, Q: floats(predict(X, Y, Q, mask=None)).reshape(
-            1, Q.shape[1], Y.shape[2]
-        )
-    if callable(split):
-        options["own_split"] = lambda rows: _listed(split(rows))
-    if higher_is_better is None:
-        higher_is_better = score == "rho" if score else _rises(options["own_metric"], len(targets[0]))
-    options.update(score=score, folds=None if callable(split) else split, higher_is_better=higher_is_better)
-    return _scores(_core.scan(variables, targets, options), higher_is_better)
+    def own_predict(X: Floats, Y: Floats, Q: Floats) -> Floats:
+        return floats(predict(X, Y, Q, mask=None)).reshape(1, Q.shape[1], Y.shape[2])
+
+    def own_metric(made: Floats, seen: Floats) -> float:
+        return floats(metric(made, seen)).item()
+
+    if callable(metric) and higher_is_better is None:
+        higher_is_better = _rises(own_metric, targets=len(request.keywords.get("target", ["the first"])))
+    native = _core.run_scan(
+        request.input,
+        request.keywords,
+        request.threads,
+        split=own_split if callable(split) else None,
+        predict=None if predict is None or predict is simplex_projection else own_predict,
+        metric=own_metric if callable(metric) else None,
+        higher_is_better=bool(higher_is_better),
+    )
+    result = result_of("scan", native, request)
+    if isinstance(result, Scores) and higher_is_better is not None:
+        result.higher_is_better = higher_is_better
+    return result
 
 
 def _listed(folds: Any) -> list[list[NDArray[np.uintp]]]:
@@ -143,15 +118,24 @@ def _rises(metric: Callable[[Floats, Floats], float], targets: int) -> bool:
 
 
 def select(
-    scores: ArrayLike, *, E: Iterable[int], tau: Iterable[int], higher_is_better: bool | None = None
+    scores: ArrayLike,
+    *,
+    E: Iterable[int] | None = None,
+    tau: Iterable[int] | None = None,
+    higher_is_better: bool | None = None,
 ) -> tuple[int, int, float]:
     """The dimension, lag and mean score of the best cell, once a standard error is held against each.
 
-    Scores from `scan` know whether higher is better. For any other array it is, unless you say otherwise.
+    Scores from `scan` know their `E` and `tau`, and whether higher is better. For any other array it is,
+    unless you say otherwise.
     """
     if higher_is_better is None:
         higher_is_better = getattr(scores, "higher_is_better", True)
     values = floats(scores)
     if values.ndim != 3:
         raise ValueError(f"scores must have the shape (dimensions, lags, folds), not {values.shape}")
-    return _core.select(values, {"E": list(E), "tau": list(tau), "higher_is_better": higher_is_better})
+    if isinstance(scores, Scores):
+        E, tau = scores.E if E is None else E, scores.tau if tau is None else tau
+    if E is None or tau is None:
+        raise ValueError("E and tau are needed for scores that `scan` did not give")
+    return _core.select(values, list(E), list(tau), bool(higher_is_better))

@@ -1,7 +1,8 @@
 """All-pairs cross maps and analyses of many series, as lazy Dask collections. Needs `ntsa-rs[dask]`.
 
-Data have a row for each sample and a column for each series. Each task runs on one thread, so that Dask
-alone decides how the cores are used.
+Data have a row for each sample and a column for each series, and may be anything that the jobs take. Dask and
+Zarr arrays and chunked xarray objects stay where they are. Each task runs on one thread, so that Dask alone
+decides how the cores are used.
 """
 
 from __future__ import annotations
@@ -14,16 +15,17 @@ import dask.bag as db
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _analysis, _causality
-from ._forecasting import SeriesOptions
-from ._input import Floats, matrix
+from ._blocks import Layout, split_up
+from ._input import Floats
+from ._keywords import MatrixOptions
+from ._run import run
 from .results import Analysis
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# The estimated series of one block may take this many bytes.
-_BLOCK_BYTES = 2**30
+# The estimated series of one block may take this many bytes, and be this many, which a table can hold.
+_BLOCK_BYTES, _MOST_COLUMNS = 2**30, 19_000
 # Fewer rows to a block would spend too long preparing its columns; more would leave too few blocks.
 _FEWEST_ROWS, _MOST_ROWS, _WANTED_BLOCKS = 32, 128, 32
 
@@ -34,47 +36,39 @@ def _in_blocks(data: Any, columns: int) -> da.Array:
     return da.from_array(data, chunks=(-1, columns))  # type: ignore[no-any-return]
 
 
-def _table(data: Any) -> Any:
-    """A Dask or Zarr array is left where it is."""
-    table = data if hasattr(data, "chunks") else matrix(data)
-    if table.ndim != 2:
-        raise ValueError(f"data must have the shape (samples, series), not {table.shape}")
-    return table
-
-
 def xmap(
     data: Any,
     *,
     dim: int | ArrayLike | None = None,
     chunks: tuple[int, int] | None = None,
-    **options: Unpack[SeriesOptions],
+    **options: Unpack[MatrixOptions],
 ) -> da.Array:
     """The matrix `ntsa_rs.xmap(data, ...).rho` in blocks, which `to_zarr` writes without gathering them.
 
     A series' neighbours are found once for each block in its row. So by default a block has up to 128 rows,
-    and all the columns that fit in 1 GiB; `chunks` gives other numbers of rows and columns.
+    and all the columns that fit in 1 GiB, up to 19,000; `chunks` gives other numbers of rows and columns.
     """
-    table = _table(data)
-    samples, series = table.shape
+    values, _, layout = split_up("xmap", data, options)
+    samples, series = values.shape
     rows, columns = chunks or (
         min(max(series // _WANTED_BLOCKS, _FEWEST_ROWS), _MOST_ROWS),
-        max(_BLOCK_BYTES // (8 * max(samples, 1)), 1),
+        min(max(_BLOCK_BYTES // (8 * max(samples, 1)), 1), _MOST_COLUMNS),
     )
     each = np.asarray(dim)
     if each.ndim and each.shape != (series,):
         raise ValueError(f"dim needs one dimension, or one for each of {series} series")
     dims = (da.from_array(each, chunks=rows), "i") if each.ndim else (dim, None)
     # Bad settings are refused now, and not in every task.
-    _causality.xmap(np.zeros((samples, 1)), dim=each.min() if each.ndim else dim, **options)
+    _block(np.zeros((samples, 1)), np.zeros((samples, 1)), each.min() if each.ndim else dim, layout)
     return da.blockwise(  # type: ignore[no-any-return]
         _block,
         "ij",
-        _in_blocks(table, rows),
+        _in_blocks(values, rows),
         "ti",
-        _in_blocks(table, columns),
+        _in_blocks(values, columns),
         "tj",
         *dims,
-        options=options,
+        layout=layout,
         concatenate=True,
         meta=np.empty((0, 0)),
         dtype=np.float64,
@@ -82,29 +76,38 @@ def xmap(
     )
 
 
-def _block(embedded: Floats, estimated: Floats, dim: Any, options: SeriesOptions) -> Floats:
-    return _causality.xmap(embedded, estimated, dim=dim, threads=1, **options).rho
+def _block(embedded: Floats, estimated: Floats, dim: Any, layout: Layout) -> Floats:
+    rows = [f"row {nth}" for nth in range(embedded.shape[1])]
+    columns = [f"column {nth}" for nth in range(estimated.shape[1])]
+    values = np.hstack([layout.on_calendar(embedded), layout.on_calendar(estimated)])
+    # Among all columns, one with an infinity is skipped. Among listed ones it would be an error.
+    values[:, np.isinf(values).any(axis=0)] = np.nan
+    table = layout.table(rows + columns, values)
+    rho: Floats = run("xmap", table, column=rows, target=columns, dim=dim, **layout.keywords).rho
+    return rho
 
 
 def analyze(data: Any, *, chunk: int = 8, **options: Any) -> db.Bag:
-    """`ntsa_rs.analyze` of each column, in order, with `chunk` columns to a task.
+    """`ntsa_rs.analyze` of each column, in order and under its name, with `chunk` columns to a task.
 
     A column that cannot be analysed gives its ValueError in place of an analysis.
     """
-    blocks = _in_blocks(_table(data), chunk).to_delayed().ravel()
-    names = [str(name) for name in getattr(data, "columns", range(len(blocks) * chunk))]
+    values, names, layout = split_up("analyze", data, options)
+    shared = dask.delayed(layout)
+    blocks = _in_blocks(values, chunk).to_delayed().ravel()
     tasks = [
-        dask.delayed(_analyses)(block, names[nth * chunk :][:chunk], options)
+        dask.delayed(_analyses)(block, names[nth * chunk : (nth + 1) * chunk], shared)
         for nth, block in enumerate(blocks)
     ]
     return db.from_delayed(tasks)  # type: ignore[no-any-return]
 
 
-def _analyses(block: Floats, names: list[str], options: dict[str, Any]) -> list[Analysis | ValueError]:
+def _analyses(block: Floats, names: list[str], layout: Layout) -> list[Analysis | ValueError]:
     def one(values: Floats, name: str) -> Analysis | ValueError:
         try:
-            return _analysis.analyze(values, name=name, threads=1, **options)
+            analysis: Analysis = run("analyze", layout.table([name], values[:, None]), **layout.keywords)
         except ValueError as error:
             return error
+        return analysis
 
-    return [*map(one, block.T, names)]
+    return [*map(one, layout.on_calendar(block).T, names)]

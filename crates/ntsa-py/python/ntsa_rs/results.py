@@ -1,47 +1,97 @@
-"""The results. Each is a plain object that can be pickled; `to_dict` gives its fields."""
+"""The results. Each has its fields as attributes, can be pickled, and can be shown in every way.
 
-import html
-import os
-from pathlib import Path
-from typing import Any, ClassVar, Literal
+`summary` and `notes` give the words, `to_frame` the rows, `plot` a figure, `report` and `save_report` a page,
+and `to_dict` the fields.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 
 from . import _core
+from ._columns import Column, series
+from ._frames import frame_of
 from ._input import Floats, Indices
+from ._result import Result as Result
+from ._result import by_key
+from ._shown import Shown
+from ._source import Source, only_table
+from ._view import View
+
+T = TypeVar("T")
 
 
-class Result:
-    """Named fields, which each subclass lists."""
+class Answer(Result):
+    """The result of a job that has no class of its own. Its fields are those of the command's JSON."""
 
-    # The fields that are results themselves, or lists of them.
-    _parts: ClassVar[dict[str, type["Result"]]] = {}
+    if TYPE_CHECKING:
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        for name, kind in self._parts.items():
-            part = fields.get(name)
-            fields[name] = (
-                None if part is None else kind(part) if isinstance(part, dict) else [*map(kind, part)]
-            )
-        self.__dict__ = fields
+        def __getattr__(self, name: str) -> Any: ...
 
-    def to_dict(self) -> dict[str, Any]:
-        """The fields, by name."""
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
-    def __repr__(self) -> str:
-        def shown(value: Any) -> str:
-            return (
-                f"<array {value.shape}>" if isinstance(value, np.ndarray) and value.size > 10 else repr(value)
-            )
+class States(Result):
+    """Delay vectors, one to a row of `rows`, and the position of each one's newest sample."""
 
-        fields = ", ".join(f"{name}={shown(value)}" for name, value in self.to_dict().items())
-        return f"{type(self).__name__}({fields})"
+    dim: int
+    lag: int
+    origins: Indices
+    rows: Floats
+
+
+class Ami(Result):
+    """The mutual information in nats at lags from 1, and the pairs of samples behind each."""
+
+    ami: Floats
+    pairs: Indices
+
+
+class Lag(Result):
+    """The lag to reconstruct with, if there is one, and the curves that it was chosen from."""
+
+    lag: int | None
+    criterion: str | None
+    fallback: int
+    lags: Indices
+    ami: Floats
+    autocorrelation: Floats
+
+
+class _Dimension(Result):
+    dimension: int | None
+    fallback: int
+    queries: Indices
+    too_coarse: bool
+    lag: int
+    theiler: int
+
+
+class FalseNeighbours(_Dimension):
+    """The share of false neighbours at dimensions from 1, and the first `dimension` with few enough."""
+
+    fractions: Floats
+
+
+class Cao(_Dimension):
+    """Cao's ratios at dimensions from 1, and the `dimension` at which E1 levels off."""
+
+    e1: Floats
+    e2: Floats
+
+
+class Takens(Result):
+    """An embedding dimension that is enough for an attractor of this `dimension`."""
+
+    bound: int | None
+    dimension: float | None
+    lag: int | None
+    theiler: int | None
 
 
 class D2(Result):
     """The correlation dimension, its 90% interval, and the scaling region that it comes from."""
 
+    _figure: ClassVar = "correlation"
     value: float
     low: float
     high: float
@@ -52,11 +102,17 @@ class D2(Result):
 class CorrelationSums(Result):
     """`sums` and their local `slopes` have a row for each of `dims` and a column for each of `radii`."""
 
+    _figure: ClassVar = "correlation"
     dims: Indices
     radii: Floats
     pairs: Indices
     sums: Floats
     slopes: Floats
+
+    def _table(self) -> Mapping[str, Any]:
+        dims, radii = np.meshgrid(self.dims, self.radii, indexing="ij")
+        grids = {"dim": dims, "radius": radii, "sum": self.sums, "slope": self.slopes}
+        return {name: grid.ravel() for name, grid in grids.items()}
 
 
 class Correlation(CorrelationSums):
@@ -76,6 +132,7 @@ class Correlation(CorrelationSums):
 class Exponent(Result):
     """The slopes of Rosenstein's and Kantz's curves over `step_range`, in nats."""
 
+    _figure: ClassVar = "neighbours part"
     per_sample: float
     per_time: float | None
     kantz_per_sample: float
@@ -86,6 +143,8 @@ class Lyapunov(Result):
     """The mean log distance of neighbours after each of `steps`, and the exponent if it rises straight."""
 
     _parts: ClassVar = {"exponent": Exponent}
+    _figure: ClassVar = Exponent._figure
+    _curve: ClassVar = ("steps", "rosenstein", "kantz")
     exponent: Exponent | None
     steps: Indices
     rosenstein: Floats
@@ -102,11 +161,16 @@ class Nonlinearity(Result):
     error_ratio: float
     comparisons: list[dict[str, float]]
     surrogates: int
+    kind: str | dict[str, float] | None = None
+
+    def _table(self) -> Mapping[str, Any]:
+        return {name: [cell[name] for cell in self.comparisons] for name in self.comparisons[0]}
 
 
 class Skill(Result):
     """The scores of `scored` forecasts; None where undefined."""
 
+    _figure: ClassVar[str] = "forecast"
     rho: float | None
     rmse: float | None
     mae: float | None
@@ -134,18 +198,20 @@ class _Forecasts(Result):
     low: Floats | None
     high: Floats | None
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        if fields["predicted"].shape[1] == 1:
-            for name in ("predicted", "observed", "variance", "low", "high"):
-                if fields.get(name) is not None:
-                    fields[name] = fields[name][:, 0]
-        super().__init__(fields)
-
 
 class Future(_Forecasts):
     """Forecasts past the end of each group, each `horizons` after its origin."""
 
+    _figure: ClassVar = "forecast and"
+    _curve: ClassVar = ("horizons", "predicted", "low", "high")
     horizons: Indices
+
+    def _view(self) -> View:
+        view = super()._view()
+        if self._whole is not None:
+            # The details of a forecast's summary are the table of its future.
+            view.words = self._whole.summary["details"]
+        return view
 
 
 class Forecast(_Forecasts, SkillAt):
@@ -156,22 +222,43 @@ class Forecast(_Forecasts, SkillAt):
     """
 
     _parts: ClassVar = {"persistence": Skill, "future": Future}
+    _curve: ClassVar = ("origins", "observed", "predicted", "low", "high")
     observed: Floats
     variance: Floats | None
     coefficients: Floats | None
     left_out: int
     future: Future | None
     views: list[dict[str, Any]] | None = None
+    interval: float | None = None
+    future_rows: int = 0
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        if each := fields["coefficients"]:
-            fields["coefficients"] = each[0] if len(each) == 1 else np.stack(each)
-        super().__init__(fields)
+    @classmethod
+    def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
+        """The job's rows are those along the series, and then those past its end."""
+        fields = answer.fields()
+        rows = by_key([column for column in answer.bulk()["rows"] if column[1] != "text"])
+        origins, targets = rows["origin"].astype(np.intp), rows["target"].astype(np.intp)
+        end = len(origins) - fields["future_rows"]
+
+        def cut(names: list[str], part: slice) -> dict[str, Any]:
+            return {name: rows[name][part] if name in rows else None for name in names}
+
+        fields["origins"] = origins[:end]
+        fields |= cut(["observed", "variance", "coefficients", "predicted", "low", "high"], slice(end))
+        if fields["coefficients"] is not None and fields["predicted"].ndim > 1:
+            fields["coefficients"] = np.stack(np.hsplit(fields["coefficients"], fields["predicted"].shape[1]))
+        if end < len(origins):
+            places = {"origins": origins[end:], "horizons": (targets - origins)[end:]}
+            future = places | cut(["predicted", "low", "high"], slice(end, None))
+            fields["future"] = future | {"_rows": (end, len(origins))}
+        return fields
 
 
 class HorizonScan(Result):
     """Cross-map skill against the horizon. `delay` is the samples that an effect takes to show."""
 
+    _figure: ClassVar = "timing"
+    _curve: ClassVar = ("horizons", "rho")
     horizons: Indices
     rho: Floats
     best: int
@@ -182,6 +269,12 @@ class CrossMap(Result):
     """`influence` says whether the estimated series appears to drive the embedded one."""
 
     _parts: ClassVar = {"scan": HorizonScan}
+    _curve: ClassVar = ("sizes", "rho", "spread")
+    # In the figures of both directions, the colour of the other one.
+    _other_colour: str | None = None
+    embedded: str | None = None
+    estimated: str | None = None
+    tests: dict[str, dict[str, str]] | None = None
     influence: Literal["drives", "follows", "no_evidence", "untested"]
     sizes: Indices
     rho: Floats
@@ -196,6 +289,16 @@ class CrossMap(Result):
     theiler: int
     rows: int
 
+    def _figures_among(self, figures: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        def own_layers(figure: dict[str, Any]) -> dict[str, Any]:
+            chart = figure["content"]["chart"]
+            if all(layer["colour"] != "opposite" for layer in chart["layers"]):
+                return figure
+            layers = [layer for layer in chart["layers"] if layer["colour"] != self._other_colour]
+            return figure | {"content": {"chart": chart | {"layers": layers}}}
+
+        return [own_layers(figure) for figure in figures]
+
 
 class Xmap(Result):
     """The matrix `rho`, each row's (dim, lag, theiler), and the reason for each row or column left out."""
@@ -204,6 +307,29 @@ class Xmap(Result):
     embeddings: list[tuple[int, int, int] | None]
     skipped_rows: dict[int, str]
     skipped_columns: dict[int, str]
+    # The names of the rows and of the columns.
+    embedded: list[str] | None = None
+    columns: list[str] | None = None
+    settings: list[dict[str, int] | None] | None = None
+    skipped: list[dict[str, Any]] | None = None
+
+    @classmethod
+    def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
+        fields = super()._fields(answer)
+        # A list that holds nothing but None arrives as an array of NaN.
+        settings = fields["settings"] = [own if isinstance(own, dict) else None for own in fields["settings"]]
+        reasons = {own["column"]: own["reason"] for own in fields["skipped"]}
+        unestimated = {own["column"] for own in fields["skipped"] if not own["is_estimated"]}
+        rows, columns = enumerate(fields["embedded"]), enumerate(fields["columns"])
+        return fields | {
+            "embeddings": [own and (own["dim"], own["lag"], own["theiler"]) for own in settings],
+            "skipped_rows": {row: reasons[name] for row, name in rows if settings[row] is None},
+            "skipped_columns": {column: reasons[name] for column, name in columns if name in unestimated},
+        }
+
+    def _table(self) -> Mapping[str, Any]:
+        columns = {str(column): values for column, values in enumerate(self.rho.T)}
+        return {"embedded": np.arange(len(self.rho))} | columns
 
 
 class ForecastSkill(Skill):
@@ -251,20 +377,96 @@ class Analysis(Result):
     fnn: dict[str, Any] | None
     cao: dict[str, Any] | None
     correlation: CorrelationSums | None
-    _source: tuple[Any, dict[str, Any]]
+    not_run: list[dict[str, str]] | None = None
+    # Version 0.1 pickled the series and the options, in the place of the report's figures.
+    _source: tuple[Any, dict[str, Any]] | None = None
 
-    def report(self) -> str:
-        """The report, as one self-contained HTML page."""
-        return _core.report(*self._source)
+    @classmethod
+    def _of(cls, view: View) -> Any:
+        fields = cls._fields(view.answer)
+        result = Analyses(fields) if "columns" in fields else cls(fields)
+        result._belong_to(view)
+        result._own = view
+        return result
 
-    def save_report(self, path: str | os.PathLike[str]) -> None:
-        """Writes the report to a file."""
-        Path(path).write_text(self.report(), encoding="utf-8")
+    def _view(self) -> View:
+        if self._own is None and self._source is not None:
+            self._own = _analysed_again(*self._source)
+        return super()._view()
 
-    def _repr_html_(self) -> str:
-        # In a frame, so that its styles and the notebook's leave each other alone.
-        style = "width: 100%; height: 80vh; min-height: 600px; border: 0"
-        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.report())}"></iframe>'
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, by name."""
+        return {"summary": self.summary} | super().to_dict()
+
+    def __repr__(self) -> str:
+        return self.summary
+
+
+def _analysed_again(data: tuple[list[Floats], list[int], bool], options: dict[str, Any]) -> View:
+    [values], group_starts, is_centred = data
+    keywords = {name: value for name, value in options.items() if value is not None}
+    columns = [series(keywords.pop("name"), values)]
+    groups = np.searchsorted(group_starts, np.arange(len(values)), side="right").astype(np.float64)
+    levels = [Column("its group", "number", groups)] if group_starts else []
+    table = only_table(
+        Source(columns, levels, time="none", group=levels[0].name if levels else None).arrange()
+    )
+    return View(
+        _core.run_job("analyze", table, keywords | {"pool": "centred" if is_centred else "raw"}, None)
+    )
+
+
+class Analyses(Result):
+    """The result of `analyze(..., all_columns=True)`. Indexed by a column's name, it gives that analysis."""
+
+    columns: list[dict[str, Any]]
+
+    def __getitem__(self, name: str) -> Analysis:
+        for fields in self.columns:
+            if fields["column"] == str(name):
+                if fields["error"] is not None:
+                    raise ValueError(fields["error"])
+                return Analysis(_copied({k: v for k, v in fields.items() if k not in ("column", "error")}))
+        raise KeyError(name)
+
+    def __repr__(self) -> str:
+        return self.summary
+
+
+def _copied(fields: dict[str, Any]) -> dict[str, Any]:
+    """A result takes over the dictionaries that it is made from."""
+    return {name: _copied(value) if isinstance(value, dict) else value for name, value in fields.items()}
+
+
+class Each(Shown, Generic[T]):
+    """A job's results for each label of `by`, or for each of several tables. `to_frame` holds them all.
+
+    `results` maps each label, as text, to its result or to the ValueError that says why it has none. With
+    both several tables and `by`, a label is a pair. Indexing gives one result, or raises its error.
+    """
+
+    def __init__(self, results: dict[Any, T | ValueError], view: View) -> None:
+        self.results = results
+        self._own = view
+
+    def _view(self) -> View:
+        return self._own
+
+    def main_numbers(self) -> Any:
+        """A pandas frame with one row for each label, of the numbers by which they are compared."""
+        return frame_of([Column(*column) for column in self._own.main_numbers], [], self._own.zone)
+
+    def __getitem__(self, label: object) -> T:
+        result = self.results[tuple(map(str, label)) if isinstance(label, tuple) else str(label)]
+        if isinstance(result, ValueError):
+            raise result
+        return result
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
 
     def __repr__(self) -> str:
         return self.summary
