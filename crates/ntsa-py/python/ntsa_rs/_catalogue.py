@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from . import _core
@@ -90,6 +91,7 @@ def job_named(name: str) -> Job:
     return CATALOGUE[name]
 
 
+@cache
 def reading_for(function: str) -> Job:
     """The options of a function of one series that is no job: those that find the series in its table."""
     unused = ("by", "seed", "threads", "dt", "time_unit")

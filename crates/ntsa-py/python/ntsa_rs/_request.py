@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any, NamedTuple
 
 from . import _core
@@ -11,12 +10,19 @@ from ._align import Combined
 from ._catalogue import Job
 from ._containers import is_labelled, labels_of, source_of
 from ._input import is_plain
+from ._selectors import (
+    column_name,
+    is_never_data,
+    is_selector,
+    leaves_variables_open,
+    named,
+    selects_columns,
+    variables,
+)
 from ._source import Parts, Source, first_table, only_table, unused_name
 from ._table import Table, listed, read, read_parts
 from ._values import plain, spans
 
-# In Python these jobs make their states of every column that is given, where the command asks for a choice.
-_EMBED_EVERY_COLUMN = ("forecast", "theta", "horizon", "scan", "ccm")
 # These answer for each column, so an empty one keeps its place.
 _KEEP_EMPTY_COLUMNS = ("xmap",)
 
@@ -106,36 +112,21 @@ def _load(job: Job, data: Any, given: dict[str, Any], name: str | None = None) -
 
     roles, reading, keywords = of_kind("role"), of_kind("file"), of_kind("value", "spans")
     chosen = of_kind("column", "columns", "terms")
-    are_all_names = all(map(_is_selector, roles.values())) and all(
-        key in ("column", "terms") or all(map(_is_selector, _as_list(value))) for key, value in chosen.items()
-    )
-    is_as_it_is = are_all_names and name is None and not _may_be_numbers(chosen)
+    # With nothing to add to it, a file or a table need not be taken apart.
+    is_as_it_is = name is None and all(map(is_selector, roles.values()))
+    is_as_it_is = is_as_it_is and all(is_never_data(key, value) for key, value in chosen.items())
 
     if is_path(data) and is_as_it_is:
-        by = roles.get("by")
-        return _of_tables(job, read_parts(data, roles, reading), keywords, chosen, by and str(by))
+        by = str(roles["by"]) if "by" in roles else None
+        return _of_tables(job, read_parts(data, roles, reading), keywords, chosen, by)
     if is_path(data):
-        named = {role: roles.pop(role) for role in ("time", "group") if _is_selector(roles.get(role))}
-        data, reading = read(data, **named, **reading), {}
+        in_file = {role: roles.pop(role) for role in ("time", "group") if is_selector(roles.get(role))}
+        data, reading = read(data, **in_file, **reading), {}
     if isinstance(data, Table) and is_as_it_is and not roles and not reading:
         return _of_tables(job, [("", data._native)], keywords, chosen, None)
 
     source = source_of(data, stacked_by=[role for role in roles.values() if isinstance(role, str)])
     return _of_source(job, _as_asked(job, source, reading, name), roles, keywords, chosen)
-
-
-def _as_list(value: Any) -> list[Any] | tuple[Any, ...]:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _is_selector(value: Any) -> bool:
-    return isinstance(value, str | Integral) and not isinstance(value, bool)
-
-
-def _may_be_numbers(chosen: dict[str, Any]) -> bool:
-    """A list of whole numbers may be a target's samples, or the positions of columns."""
-    lists = [value for key, value in chosen.items() if key not in ("column", "terms")]
-    return any(isinstance(value, list | tuple) and value and not isinstance(value[0], str) for value in lists)
 
 
 def _as_asked(job: Job, source: Source, reading: dict[str, Any], name: str | None) -> Source:
@@ -156,9 +147,9 @@ def _of_tables(
 ) -> _Loaded:
     table = first_table(parts)
     names = table.names() if table else []
-    keywords |= {key: _named(job, key, value, names) for key, value in chosen.items()}
-    if table is not None:
-        _choose_variables(job, keywords, table, names, chosen, set())
+    keywords |= {key: named(job, key, value, names) for key, value in chosen.items()}
+    if table is not None and leaves_variables_open(chosen):
+        keywords |= _column(variables(job, keywords, table, names, set()))
     return _Loaded(parts, keywords, by)
 
 
@@ -167,20 +158,12 @@ def _of_source(
 ) -> _Loaded:
     names = [column.name for column in source.columns]
     combined = Combined(source)
-    role_names = {
-        role: _column_name(role, value, names)
-        if _is_selector(value)
-        else combined.add_labels(labels_of(value, role), role)
-        for role, value in roles.items()
-    }
-    by = role_names.get("by")
-    group = role_names.get("group", None if source.group == by else source.group)
-    combined.set_roles(role_names.get("time", source.time), group, by)
+    group, by = _assign_roles(combined, roles, names)
 
     given_as_data = set()
     for key, value in chosen.items():
-        if key in ("column", "terms") or _selects_columns(value, names):
-            keywords[key] = _named(job, key, value, names)
+        if selects_columns(key, value, names):
+            keywords[key] = named(job, key, value, names)
             continue
         other = source_of(read(value) if is_path(value) else value, "y" if key == "target" else key)
         is_list = job.options[key].kind == "columns"
@@ -194,80 +177,33 @@ def _of_source(
     table = first_table(parts)
     if table is None:
         return _Loaded(parts, keywords, by)
-    if "column" not in keywords and (given_as_data or job.name in _EMBED_EVERY_COLUMN):
+    if leaves_variables_open(chosen):
         # A flawed column is listed too, so that it is refused and not left out.
-        series = set(table.names())
-        own = [column.name for column in source.columns if column.name in series or column.kind == "unusable"]
-        own = [name for name in own if name not in (group, by)]
-        _choose_variables(job, keywords, table, own, chosen, given_as_data)
+        flawed = {column.name for column in source.columns if column.kind == "unusable"} - {group, by}
+        usable = flawed.union(table.names())
+        own = [name for name in names if name in usable]
+        keywords |= _column(variables(job, keywords, table, own, given_as_data))
     time = combined.source.find(table.time_name())
     if time is not None and time.unit is not None and "dt" not in keywords:
         keywords.setdefault("time_unit", time.unit)
     return _Loaded(parts, keywords, by, time and time.zone)
 
 
-def _selects_columns(value: Any, names: list[str]) -> bool:
-    """Whether a target or mask names columns, where it could also be data."""
-    if not isinstance(value, list | tuple):
-        return _is_selector(value)
-    if all(isinstance(item, str) for item in value):
-        return True
-    are_positions = len(value) <= len(names) and all(map(_is_selector, value))
-    return are_positions and len(set(value)) == len(value)
+def _assign_roles(
+    combined: Combined, roles: dict[str, Any], names: list[str]
+) -> tuple[str | None, str | None]:
+    """Settles the columns of the time, the groups and the parts, and gives the names of the last two."""
+    source, named_for = combined.source, {}
+    for role, value in roles.items():
+        if is_selector(value):
+            named_for[role] = column_name(role, value, names)
+        else:
+            named_for[role] = combined.add_labels(labels_of(value, role), role)
+    by = named_for.get("by")
+    group = named_for.get("group", None if source.group == by else source.group)
+    combined.set_roles(named_for.get("time", source.time), group, by)
+    return group, by
 
 
-def _column_name(option: str, selector: Any, names: list[str]) -> str:
-    if isinstance(selector, str):
-        return selector
-    if not _is_selector(selector) or not 0 <= selector < len(names):
-        count = len(names)
-        raise ValueError(f"{option} cannot be {selector!r}: give a name, or a position from 0 below {count}")
-    return names[int(selector)]
-
-
-def _named(job: Job, option: str, value: Any, names: list[str]) -> Any:
-    """The option's value, with names in the place of positions."""
-    value, kind = plain(value), job.options[option].kind
-    if kind == "terms":
-        if not isinstance(value, list) or not all(isinstance(own, list) and len(own) == 2 for own in value):
-            return value
-        return [(_column_name(option, column, names), lag) for column, lag in value]
-    if kind == "columns":
-        return [_column_name(option, selector, names) for selector in _as_list(value)]
-    return _column_name(option, value, names)
-
-
-def _choose_variables(
-    job: Job,
-    keywords: dict[str, Any],
-    table: _core.Table,
-    series: list[str],
-    chosen: dict[str, Any],
-    given_as_data: set[str],
-) -> None:
-    """Sets `column` to the series of the first input, where the job could not tell them by itself."""
-    has_other_series = bool(given_as_data - {"mask"})
-    if "column" in keywords or not (has_other_series or job.name in _EMBED_EVERY_COLUMN):
-        return
-    if _terms_name_their_columns(chosen.get("terms")):
-        return
-    if job.name == "ccm" and "target" not in keywords:
-        return
-
-    def without(names: list[str], option: str) -> list[str]:
-        unwanted = {name for given in listed(keywords.get(option)) for name in table.names_in(given)}
-        return [name for name in names if name not in unwanted]
-
-    variables = without(series, "mask")
-    if "target" not in given_as_data:
-        variables = without(variables, "target") or variables
-    if len(variables) > 1 or (variables and len(table.names()) > 1):
-        is_list = job.options["column"].kind == "columns"
-        keywords["column"] = variables if is_list or len(variables) > 1 else variables[0]
-
-
-def _terms_name_their_columns(terms: Any) -> bool:
-    terms = plain(terms)
-    if isinstance(terms, list):
-        return all(isinstance(term, list) and term and isinstance(term[0], str) for term in terms)
-    return terms is not None
+def _column(names: list[str] | str | None) -> dict[str, Any]:
+    return {} if names is None else {"column": names}
