@@ -22,7 +22,7 @@ COMMAND = os.environ.get("NTSA_COMMAND", BUILT / "ntsa")
 ANY_JOB = os.environ.get("NTSA_ANY_JOB", BUILT / "examples" / "any_job")
 
 READERS = {
-    "pandas": lambda path: pd.read_csv(path, parse_dates=["month"], float_precision="round_trip"),
+    "pandas": lambda path: pd.read_csv(path, parse_dates=["month"]),
     "pandas with an index": lambda path: READERS["pandas"](path).set_index(["site", "month"]),
     "polars": pl.read_csv,
     "read": lambda path: nt.read(path, group="site"),
@@ -35,6 +35,8 @@ def files(tmp_path_factory):
     sites = []
     for nth, site in enumerate(["north", "south", "east"]):
         values = nt.generate("coupled-logistic", 400, seed=nth, noise=0.005, all_variables=True)
+        # Every parser reads so few digits as the same number.
+        values = values.round(6)
         values[7 + nth :: 90, nth % 2] = np.nan
         months = pd.date_range(f"{1980 + nth}", periods=400, freq="MS")
         frame = pd.DataFrame({"month": months, "site": site, "algae": values[:, 0], "grazers": values[:, 1]})
@@ -73,10 +75,11 @@ def assert_holds(found, expected, place):
 
 
 def assert_same_rows(frame, text, positions):
-    written = pd.read_csv(io.StringIO(text), float_precision="round_trip", dtype_backend="numpy_nullable")
+    written = pd.read_csv(io.StringIO(text), dtype=str)
     assert list(frame.columns) == list(written.columns) and len(frame) == len(written)
     for name, own in frame.items():
-        theirs = pd.to_datetime(written[name]) if own.dtype.kind == "M" else written[name]
+        parse = {"M": pd.Timestamp, "f": float, "i": int}.get(own.dtype.kind, str)
+        theirs = written[name].map(parse, na_action="ignore")
         # The command counts rows from 1.
         own = own + 1 if name in positions else own
         assert list(own.isna()) == list(theirs.isna()) and list(own.dropna()) == list(theirs.dropna()), name
