@@ -49,7 +49,9 @@ impl StoredColumn {
     fn as_series(&self) -> Result<Column<'_>, Error> {
         let holds = match (self.role, &self.problem) {
             (_, Some(problem)) => return Err(problem.clone()),
-            (Role::Series | Role::DeclaredSeries | Role::Index, _) => return Ok(Column { name: &self.name, values: &self.values }),
+            (Role::Series | Role::DeclaredSeries | Role::Index, _) => {
+                return Ok(Column { name: &self.name, values: &self.values });
+            }
             (Role::Time, _) => "the times (--time none turns that off)",
             (Role::Dates, _) => "dates",
             (Role::Group, _) => "the --group labels",
