@@ -2,10 +2,10 @@
 
 use crate::error::Error;
 
-/// The most columns in a table.
+/// The most columns that a reader takes from a file.
 pub const MAX_COLUMNS: usize = 20_000;
 
-/// The most cells in a table, counted after absent times are filled in. Each takes 8 bytes.
+/// The most cells that a table may reach by reading, filling in absent times or joining. Each takes 8 bytes.
 pub const MAX_CELLS: usize = 250_000_000;
 
 /// The most rows that are added for absent times.
@@ -24,6 +24,12 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<(), Error> {
     if columns > MAX_COLUMNS {
         return Err(Error::TooManyColumns { columns, limit: MAX_COLUMNS });
     }
+    check_cells(rows, columns)
+}
+
+/// Columns that are in memory already may be any number, but may not grow past [`MAX_CELLS`].
+#[inline]
+pub(crate) fn check_cells(rows: usize, columns: usize) -> Result<(), Error> {
     if rows.saturating_mul(columns) > MAX_CELLS {
         return Err(Error::TooManyCells { rows, columns, limit: MAX_CELLS });
     }

@@ -24,8 +24,8 @@ from .results import Analysis
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# The estimated series of one block may take this many bytes, and be this many, which a table can hold.
-_BLOCK_BYTES, _MOST_COLUMNS = 2**30, 19_000
+# The estimated series of one block may take this many bytes.
+_BLOCK_BYTES = 2**30
 # Fewer rows to a block would spend too long preparing its columns; more would leave too few blocks.
 _FEWEST_ROWS, _MOST_ROWS, _WANTED_BLOCKS = 32, 128, 32
 
@@ -46,13 +46,13 @@ def xmap(
     """The matrix `ntsa_rs.xmap(data, ...).rho` in blocks, which `to_zarr` writes without gathering them.
 
     A series' neighbours are found once for each block in its row. So by default a block has up to 128 rows,
-    and all the columns that fit in 1 GiB, up to 19,000; `chunks` gives other numbers of rows and columns.
+    and all the columns that fit in 1 GiB; `chunks` gives other numbers of rows and columns.
     """
     values, _, layout = split_up("xmap", data, options)
     samples, series = values.shape
     rows, columns = chunks or (
         min(max(series // _WANTED_BLOCKS, _FEWEST_ROWS), _MOST_ROWS),
-        min(max(_BLOCK_BYTES // (8 * max(samples, 1)), 1), _MOST_COLUMNS),
+        max(_BLOCK_BYTES // (8 * max(samples, 1)), 1),
     )
     each = np.asarray(dim)
     if each.ndim and each.shape != (series,):

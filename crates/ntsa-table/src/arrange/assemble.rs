@@ -10,7 +10,7 @@ use super::take::{from_numbers, take_times};
 use crate::draft::{Draft, EmptyRows};
 use crate::error::Error;
 use crate::groups::Groups;
-use crate::limits::check_shape;
+use crate::limits::check_cells;
 use crate::role::Role;
 use crate::table::{StoredColumn, Table};
 use crate::time::axis::{Axis, Fit, Times};
@@ -46,7 +46,9 @@ impl Assembler<'_> {
                 (None, gaps, false)
             }
         };
-        check_shape(groups.rows.saturating_add(Gap::total(&gaps)), columns.len())?;
+        if !gaps.is_empty() {
+            check_cells(groups.rows.saturating_add(Gap::total(&gaps)), columns.len())?;
+        }
         if let Some(axis) = &mut axis {
             axis.fill(&gaps);
         }

@@ -14,7 +14,6 @@ mod take;
 use crate::cells::Cells;
 use crate::draft::Draft;
 use crate::error::Error;
-use crate::limits::check_shape;
 use crate::names::{find_column, name_or_position};
 use crate::options::Arrangement;
 use crate::role::Role;
@@ -123,7 +122,6 @@ impl Draft {
         if expected == 0 || self.columns.is_empty() {
             return Err(Error::Empty);
         }
-        check_shape(expected, self.columns.len())?;
         Ok(expected)
     }
 }

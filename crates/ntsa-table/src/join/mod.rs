@@ -3,7 +3,7 @@
 mod align;
 
 use crate::error::Error;
-use crate::limits::check_shape;
+use crate::limits::check_cells;
 use crate::role::Role;
 use crate::table::Table;
 
@@ -25,7 +25,7 @@ impl Table {
             return Err(Error::RepeatedSeries { name: column.name.clone() });
         }
         let alignment = align::align(self.timeline(), other.timeline())?;
-        check_shape(alignment.timeline.len(), self.stored().len() + added.len())?;
+        check_cells(alignment.timeline.len(), self.stored().len() + added.len())?;
 
         let own = self.stored().iter().map(|column| column.gather(&alignment.first_rows));
         let added = added.iter().map(|column| column.gather(&alignment.second_rows));

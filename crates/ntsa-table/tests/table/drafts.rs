@@ -106,11 +106,10 @@ fn lists_of_columns() {
 }
 
 #[test]
-fn the_widest_table() {
-    let names: Vec<_> = (0..MAX_COLUMNS).map(|column| format!("c{column}")).collect();
+fn columns_in_memory_may_be_more_than_a_file_holds() {
+    let names: Vec<_> = (0..2 * MAX_COLUMNS).map(|column| format!("c{column}")).collect();
     let draft = names.iter().fold(Draft::new(), |draft, name| draft.with_numbers(name, vec![1.0]));
-    assert_eq!(plain(draft.clone()).columns(&names.join(",")).unwrap().len(), MAX_COLUMNS);
-    assert_refused(draft.with_numbers("more", vec![1.0]).arrange(&Arrangement::default()), "limit");
+    assert_eq!(plain(draft).columns(&names.join(",")).unwrap().len(), 2 * MAX_COLUMNS);
 }
 
 #[test]
