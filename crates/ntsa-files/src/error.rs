@@ -24,6 +24,9 @@ pub enum Error {
     /// A workbook or an array is cut short or corrupt.
     #[error("this is not a readable {format}: {reason}")]
     Damaged { format: &'static str, reason: String },
+    /// A binary or compressed file holds something that makes no table.
+    #[error(transparent)]
+    Recording(#[from] crate::RecordingError),
     /// There are no rows below the header, or nothing at all.
     #[error("the file is empty: it has no rows of data")]
     Empty,

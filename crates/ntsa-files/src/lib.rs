@@ -11,6 +11,7 @@ mod npy;
 mod options;
 mod read;
 mod record;
+mod recording_error;
 mod separator;
 mod text;
 mod workbook;
@@ -24,3 +25,4 @@ pub use ntsa_table::{
 };
 pub use options::ReadOptions;
 pub use read::{Part, read_path, read_path_by, read_stream, read_stream_by};
+pub use recording_error::RecordingError;

@@ -13,6 +13,15 @@ pub struct ReadOptions {
     pub time: TimeColumn,
     /// The name or position of a column whose labels split the rows into separate records (`--group`).
     pub group: Option<String>,
+    /// The column of a long table whose labels name its series, which are spread into columns (`--names`).
+    pub names: Option<String>,
+    /// The step of an even calendar to average the rows into, such as `1month`, `15min` or `0.5` (`--resample`).
+    pub resample: Option<String>,
+    /// Read markers such as -999 as data, even far outside the rest of their column (`--keep-sentinels`).
+    pub keep_sentinels: bool,
+    /// The series that will be used (`--column`, `--target`), each a name, a position or a list with commas.
+    /// It matters only for a recording whose channels have different rates, of which a table holds one.
+    pub channels: Vec<String>,
     /// The name or position of the sheet to read from a workbook (`--sheet`).
     pub sheet: Option<String>,
     /// Further spellings of a missing sample (`--missing`). Numbers match by value: `-999` covers `-999.0`.

@@ -64,7 +64,8 @@ fn open(path: &Path) -> Result<File, Error> {
 }
 
 fn arrangement(options: &ReadOptions) -> Arrangement {
-    Arrangement { time: options.time.clone(), group: options.group.clone() }
+    let ReadOptions { time, group, names, resample, keep_sentinels, .. } = options.clone();
+    Arrangement { time, group, names, resample, keep_sentinels }
 }
 
 /// Not generic, so that the readers are compiled once, with this crate's optimisation level.

@@ -13,6 +13,9 @@ pub enum Error {
     /// An option has a value that makes no sense.
     #[error("{flag} takes {expected}, not `{value}`")]
     BadOption { flag: &'static str, value: String, expected: &'static str },
+    /// The table could not be spread or resampled.
+    #[error(transparent)]
+    Reshape(#[from] crate::ReshapeError),
     /// There are no rows.
     #[error("the table is empty: it has no rows of data")]
     Empty,

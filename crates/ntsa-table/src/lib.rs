@@ -11,6 +11,7 @@ mod limits;
 mod names;
 mod options;
 mod place;
+mod reshape;
 mod role;
 mod select;
 mod spans;
@@ -31,6 +32,7 @@ pub use limits::{MAX_CELLS, MAX_COLUMNS, MAX_FILLED_ROWS, MAX_GROUPS, check_shap
 pub use names::{find_column, is_index_name, is_time_name, name_or_position};
 pub use options::{Arrangement, DateOrder, TimeColumn};
 pub use place::{LineNumbers, Place};
+pub use reshape::ReshapeError;
 pub use spans::Spans;
 pub use table::{Column, Table};
 pub use text::{excerpt, name_list, printable};

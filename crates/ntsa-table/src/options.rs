@@ -13,6 +13,12 @@ pub struct Arrangement {
     pub time: TimeColumn,
     /// The name or position of a column whose labels split the rows into separate records (`--group`).
     pub group: Option<String>,
+    /// The column of a long table whose labels name its series, which are spread into columns (`--names`).
+    pub names: Option<String>,
+    /// The step of an even calendar to average the rows into, such as `1month`, `15min` or `0.5` (`--resample`).
+    pub resample: Option<String>,
+    /// Read markers such as -999 as data, even far outside the rest of their column (`--keep-sentinels`).
+    pub keep_sentinels: bool,
 }
 
 /// Which column holds the times. Parses from `auto`, `none`, or a column's name or position.
