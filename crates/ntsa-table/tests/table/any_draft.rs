@@ -97,7 +97,7 @@ fn odd_tables() -> impl Strategy<Value = Vec<Table>> {
             };
             let draft = draft.with_numbers(series, index.clone()).with_index(index);
             let with_sites = draft.clone().with_numbers("site", sites);
-            let arrangement = Arrangement { time, group };
+            let arrangement = Arrangement { time, group, ..Default::default() };
             let parts = with_sites.clone().arrange_by("site", &arrangement).unwrap_or_default();
             let whole = [draft.arrange(&arrangement), with_sites.arrange(&arrangement)];
             parts.into_iter().map(|(_, table)| table).chain(whole).flatten().collect()

@@ -86,7 +86,10 @@ fn an_index_is_the_time_only_as_a_last_resort() {
     let holed = || indexed([0.0, 1.0, 3.0, 4.0]);
     assert_eq!(grouped(holed(), "a|a|b|b").time_name(), None);
     assert_eq!(plain(holed().with_numbers("t", vec![0.0, 0.5, 1.0, 1.5])).time_name(), Some("t"));
-    assert_eq!(holed().arrange(&Arrangement { time: TimeColumn::None, group: None }).unwrap().len(), 4);
+    assert_eq!(
+        holed().arrange(&Arrangement { time: TimeColumn::None, ..Default::default() }).unwrap().len(),
+        4
+    );
 }
 
 #[test]
