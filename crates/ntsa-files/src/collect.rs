@@ -32,7 +32,7 @@ pub(crate) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    /// The columns `by` and `options.group` are kept as labels, whatever they hold.
+    /// The columns `by`, `options.group` and `options.names` are kept as labels, whatever they hold.
     pub fn new(
         layout: Layout,
         by: Option<&str>,
@@ -40,8 +40,11 @@ impl<'a> Collector<'a> {
         missing: &'a Missing,
     ) -> Result<Self, Error> {
         let names = layout.names();
-        let labelled =
-            by.into_iter().chain(options.group.as_deref()).map(|wanted| find_column(&names, wanted));
+        let labelled = by
+            .into_iter()
+            .chain(options.group.as_deref())
+            .chain(options.names.as_deref())
+            .map(|wanted| find_column(&names, wanted));
         let labelled = labelled.collect::<Result<Vec<_>, _>>()?;
         let columns = layout.columns.iter().enumerate().map(|(index, column)| match column.kind {
             _ if labelled.contains(&index) => Filling::Labels(Labels::default()),

@@ -5,6 +5,7 @@ use crate::cells::dates::Dates;
 use crate::cells::labels::Labels;
 use crate::cells::numbers::Numbers;
 use crate::place::{LineNumbers, Numbering};
+use crate::reshape::missing::MissingRules;
 
 /// Columns as they come from a file or a data frame. [`Draft::arrange`] makes a [`Table`](crate::Table) of
 /// them, and reports whatever is wrong.
@@ -19,7 +20,7 @@ pub struct Draft {
     pub(crate) index: Option<Vec<f64>>,
     pub(crate) numbering: Numbering,
     pub(crate) empty_rows: Vec<EmptyRows>,
-    pub(crate) missing_values: Vec<f64>,
+    pub(crate) missing: MissingRules,
     pub(crate) notes: Vec<String>,
 }
 
@@ -46,7 +47,8 @@ impl Draft {
     }
 
     /// Adds a column that is a series whatever it holds, such as one of a bare matrix. It is never taken for
-    /// time or for row numbers, it stays if all of it is missing, and it has no say in what the others are.
+    /// time or for row numbers, it stays if all of it is missing, it has no say in what the others are, and
+    /// it is not searched for sentinels.
     pub fn with_series(mut self, name: impl Into<String>, values: Vec<f64>) -> Self {
         self.declared_series.push(self.columns.len());
         self.with_numbers(name, values)
@@ -113,7 +115,7 @@ impl Draft {
 
     /// Sets the numbers that stand for a missing sample. They apply to series alone: 9999 is a fine time.
     pub fn with_missing_values(mut self, values: Vec<f64>) -> Self {
-        self.missing_values = values;
+        self.missing.values = values;
         self
     }
 

@@ -14,6 +14,14 @@ pub const MAX_FILLED_ROWS: usize = 10_000_000;
 /// The most groups in a table.
 pub const MAX_GROUPS: usize = 1_000_000;
 
+/// More absent rows than this for each row present points to a mistyped time or step, not to a gap.
+const MAX_ABSENT_PER_ROW: usize = 20;
+
+/// The most rows that are added for absent times, where so many are present.
+pub(crate) fn max_absent_rows(present: usize) -> usize {
+    MAX_ABSENT_PER_ROW.saturating_mul(present).clamp(1000, MAX_FILLED_ROWS)
+}
+
 /// Refuses a table of this shape if it is past [`MAX_COLUMNS`] or [`MAX_CELLS`].
 ///
 /// # Errors

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
-/// Which columns of a [`Draft`](crate::Draft) hold the times and the groups.
+/// Which columns of a [`Draft`](crate::Draft) hold the times and the groups, and how its rows are reshaped.
 ///
 /// Error messages name each field by its flag in the `ntsa` command, given here in brackets.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +24,8 @@ pub struct Arrangement {
 /// Which column holds the times. Parses from `auto`, `none`, or a column's name or position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum TimeColumn {
-    /// A column of dates, or a leading column of steadily stepping numbers, beside other columns.
+    /// A column of dates, or a leading column of steadily stepping numbers, beside other columns. Years
+    /// beside a column for each month are unfolded into one monthly series.
     #[default]
     Auto,
     /// No column is time, and rows are taken as they come.

@@ -12,6 +12,7 @@ pub(crate) enum Role {
     Dates,
     Group,
     By,
+    Names,
     Text,
     Empty,
     Unusable,

@@ -56,6 +56,7 @@ impl StoredColumn {
             (Role::Dates, _) => "dates",
             (Role::Group, _) => "the --group labels",
             (Role::By, _) => "the --by labels",
+            (Role::Names, _) => "the --names labels",
             (Role::Unusable, _) => "something other than numbers",
             (Role::Text, _) => "text",
             (Role::Empty, _) => "only empty or missing cells",

@@ -5,6 +5,7 @@ mod arrays;
 mod cells;
 mod parts;
 mod resaved;
+mod reshaped;
 mod streams;
 mod times;
 

@@ -11,6 +11,7 @@ use crate::draft::{Draft, EmptyRows};
 use crate::error::Error;
 use crate::groups::Groups;
 use crate::limits::check_cells;
+use crate::reshape::missing::Blanker;
 use crate::role::Role;
 use crate::table::{StoredColumn, Table};
 use crate::time::axis::{Axis, Fit, Times};
@@ -53,7 +54,9 @@ impl Assembler<'_> {
             axis.fill(&gaps);
         }
 
+        let mut blanker = Blanker::new(&self.draft.missing);
         let store = |mut column: RawColumn| {
+            let may_have_sentinels = column.role == Role::Series;
             if column.role == Role::DeclaredSeries {
                 column.role = Role::Series;
             }
@@ -61,7 +64,7 @@ impl Assembler<'_> {
             let mut values = Vec::new();
             if problem.is_none() && matches!(column.role, Role::Series | Role::Index) {
                 values = column.values;
-                self.blank_missing_values(&mut values);
+                blanker.blank(&column.name, &mut values, may_have_sentinels);
                 if is_reversed {
                     groups.reverse_each(&mut values);
                 }
@@ -70,10 +73,11 @@ impl Assembler<'_> {
             StoredColumn { name: column.name, role: column.role, values: Arc::new(values), problem }
         };
         let columns = columns.into_iter().map(store).collect();
+        notes.extend(blanker.into_notes());
         Ok(Table::new(columns, Timeline::new(widen(groups, &gaps), axis), notes))
     }
 
-    fn times(
+    pub fn times(
         &self,
         columns: &mut [RawColumn],
         groups: &Groups,
@@ -84,14 +88,6 @@ impl Assembler<'_> {
             TimeSource::Column(chosen) => Some(take_times(columns, *chosen, groups, origin)?),
             TimeSource::Index(values) => Some(from_numbers(index::NAME.into(), values.clone())),
         })
-    }
-
-    fn blank_missing_values(&self, values: &mut [f64]) {
-        for missing in &self.draft.missing_values {
-            for value in values.iter_mut().filter(|value| *value == missing) {
-                *value = f64::NAN;
-            }
-        }
     }
 }
 

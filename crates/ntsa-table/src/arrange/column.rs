@@ -47,6 +47,39 @@ impl RawColumn {
         }
     }
 
+    /// A column of times that were worked out.
+    pub fn of_times(name: &str, values: Vec<f64>, spelling: Spelling) -> Self {
+        Self {
+            role: if spelling == Spelling::Number { Role::Series } else { Role::Dates },
+            values,
+            is_clock: spelling == Spelling::Clock,
+            utc_offset: spelling.utc_offset(),
+            ..Self::named(name, 0)
+        }
+    }
+
+    /// A series whose `values` come from several columns, and which quotes the earliest of their bad cells.
+    pub fn merged(name: &str, sources: &[&Self], values: Vec<f64>) -> Self {
+        let first_bad =
+            sources.iter().filter_map(|source| source.first_bad.clone()).min_by_key(|bad| bad.row);
+        Self { role: Role::Series, values, first_bad, ..Self::named(name, 0) }
+    }
+
+    /// A column that gives `problem` if it is used.
+    pub fn unusable(name: &str, problem: Error) -> Self {
+        Self { role: Role::Unusable, problem: Some(problem), ..Self::named(name, 0) }
+    }
+
+    /// What is left of a column that is no series, in a table with other rows.
+    pub fn without_cells(&self) -> Self {
+        let holds = match self.role {
+            Role::Index => "row numbers",
+            Role::Dates => "dates",
+            role => return Self { role, problem: self.problem.clone(), ..Self::named(&self.name, 0) },
+        };
+        Self::unusable(&self.name, Error::NotASeries { column: self.name.clone(), holds })
+    }
+
     /// Takes the cells, and the role that they suggest.
     pub fn fill(&mut self, cells: Cells, numbering: &Numbering) {
         match cells {
@@ -93,7 +126,7 @@ impl RawColumn {
         self.first_bad = dates.first_bad;
     }
 
-    /// Takes the role of `--by` or `--group`, and gives back the cells as a label for every row.
+    /// Takes the role of `--by`, `--group` or `--names`, and gives back the cells as a label for every row.
     pub fn fill_as_labels(
         &mut self,
         cells: Cells,
@@ -123,7 +156,11 @@ impl RawColumn {
             return Err(Error::TooManyGroups { limit: MAX_GROUPS });
         }
         if let Some(row) = labels.codes.iter().position(|&code| code == NO_LABEL) {
-            let flag = if role == Role::By { "--by" } else { "--group" };
+            let flag = match role {
+                Role::By => "--by",
+                Role::Names => "--names",
+                _ => "--group",
+            };
             return Err(Error::NoGroup { place: numbering.place(row), flag, column });
         }
         Ok(labels)
@@ -150,11 +187,16 @@ impl RawColumn {
 
     /// Why the column is no series: its own problem, or else the first bad cell among these rows.
     pub fn problem_as_series(&self, origin: &Origin) -> Option<Error> {
+        self.problem_among(0..self.values.len(), origin)
+    }
+
+    /// As [`Self::problem_as_series`], for some of the rows.
+    pub fn problem_among(&self, rows: impl Iterator<Item = usize>, origin: &Origin) -> Option<Error> {
         if self.problem.is_some() {
             return self.problem.clone();
         }
         let first_bad = self.first_bad.as_ref()?;
-        let row = self.earliest_row(origin, f64::is_infinite)?;
+        let row = self.earliest_row(rows, origin, f64::is_infinite)?;
         Some(match origin.in_draft(row) == first_bad.row {
             true => first_bad.fault.at(origin.place(row), &self.name, first_bad.text.as_bytes()),
             // Only the column's first bad cell was kept for quoting, and it lies in another part.
@@ -176,7 +218,7 @@ impl RawColumn {
                 return Err(bad.fault.at(origin.place(row), &self.name, bad.text.as_bytes()));
             }
             Some((row, bad)) => (row, bad.text.clone()),
-            None => match self.earliest_row(origin, |time| !time.is_finite()) {
+            None => match self.earliest_row(0..self.values.len(), origin, |time| !time.is_finite()) {
                 Some(row) => (row, String::new()),
                 None => {
                     self.role = Role::Time;
@@ -188,8 +230,13 @@ impl RawColumn {
     }
 
     /// Of the rows whose value passes the test, the one that comes first in the draft.
-    fn earliest_row(&self, origin: &Origin, test: impl Fn(f64) -> bool) -> Option<usize> {
-        (0..self.values.len()).filter(|&row| test(self.values[row])).min_by_key(|&row| origin.in_draft(row))
+    fn earliest_row(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        origin: &Origin,
+        test: impl Fn(f64) -> bool,
+    ) -> Option<usize> {
+        rows.filter(|&row| test(self.values[row])).min_by_key(|&row| origin.in_draft(row))
     }
 }
 

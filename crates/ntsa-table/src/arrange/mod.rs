@@ -1,30 +1,37 @@
 //! Turns a draft into tables.
 //!
-//! The rows are stacked by part and by group. The columns' roles are then decided once, from all the rows.
-//! Last, each part is cut off and fits its own calendar. A plain table is the case of one part.
+//! A table of years and months is first unfolded. The rows are stacked by part and by group, and the columns'
+//! roles are decided once, from all the rows. Last, each part is cut off, is spread or resampled if that was
+//! asked for, and fits its own calendar. A plain table is the case of one part.
 
 mod assemble;
 mod column;
 mod find;
 mod index;
+mod regrid;
 mod roles;
 mod stack;
 mod take;
+mod year_table;
 
 use crate::cells::Cells;
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::names::{find_column, name_or_position};
-use crate::options::Arrangement;
+use crate::options::{Arrangement, TimeColumn};
+use crate::reshape::resample_step::ResampleStep;
 use crate::role::Role;
 use crate::table::Table;
 use assemble::Assembler;
 use column::RawColumn;
-use stack::Stack;
+use regrid::Regrid;
+use stack::{RowLabels, RowOrder, Stack};
+use year_table::YearTable;
 
 impl Draft {
     /// Finds the time column, stacks the groups, and puts absent rows in their places. Rows that run from
-    /// newest to oldest in every group are reversed.
+    /// newest to oldest in every group are reversed, sentinels such as -999 become missing samples, and a row
+    /// for each year with a column for each month becomes one series.
     ///
     /// # Errors
     ///
@@ -59,22 +66,80 @@ impl Draft {
         arrangement: &Arrangement,
     ) -> Result<Vec<NamedTable>, Error> {
         let rows = self.checked_rows()?;
-        let names: Vec<_> =
-            self.columns.iter().enumerate().map(|(index, (name, _))| name_or_position(name, index)).collect();
-        let find = |wanted: Option<&str>| wanted.map(|wanted| find_column(&names, wanted)).transpose();
-        let (by, group) = (find(by)?, find(arrangement.group.as_deref())?);
-        if let Some(both) = by.filter(|_| by == group) {
-            let value = names[both].clone();
-            return Err(Error::BadOption { flag: "--by", value, expected: "another column than --group" });
+        let step = arrangement.resample.as_deref().map(ResampleStep::parse).transpose()?;
+        self.missing.keeps_sentinels = arrangement.keep_sentinels;
+        let (mut columns, mut labels) = self.take_columns(by, arrangement)?;
+
+        let mut index = self.index.take();
+        let mut unfolded = RowOrder::default();
+        if arrangement.time == TimeColumn::Auto
+            && let Some(table) = YearTable::find(&columns, index.as_deref(), &labels.codes())
+        {
+            unfolded = table.unfold(&mut columns, &mut self)?;
+            labels.reorder(&unfolded);
+            index = None;
         }
 
-        let (mut columns, mut part_labels, mut group_labels) = (Vec::new(), None, None);
+        let index = index.filter(|_| labels.parts.is_none() && labels.groups.is_none());
+        let stack = Stack::new(unfolded.rows().unwrap_or(rows), labels.parts, labels.groups);
+        for column in &mut columns {
+            column.reorder(&stack.order);
+        }
+        if let Some(names) = &mut labels.names {
+            stack.order.apply(&mut names.codes);
+        }
+
+        let mut time = roles::assign(&mut columns, index, &stack, &arrangement.time)?;
+        let regrid =
+            (labels.names.is_some() || step.is_some()).then_some(Regrid { labels: labels.names, step });
+        if let Some(regrid) = &regrid {
+            time = regrid.time_source(time, &columns, &arrangement.time);
+        }
+        let assembler = Assembler { draft: &self, order: &stack.order.after(unfolded), time };
+        // From the last part up, so that each is cut off the end of the columns and the first is not copied.
+        let mut tables = Vec::with_capacity(stack.parts.len());
+        for part in stack.parts.into_iter().rev() {
+            let columns = columns.iter_mut().map(|column| column.split_off(part.first_row)).collect();
+            let table = match &regrid {
+                Some(regrid) => regrid.assemble(&assembler, columns, &part.groups, part.first_row),
+                None => assembler.assemble(columns, part.groups, part.first_row),
+            };
+            tables.push((part.name, table));
+        }
+        tables.reverse();
+        Ok(tables)
+    }
+
+    /// Takes out the columns, and the labels of those that split the rows.
+    fn take_columns(
+        &mut self,
+        by: Option<&str>,
+        arrangement: &Arrangement,
+    ) -> Result<(Vec<RawColumn>, RowLabels), Error> {
+        let headers: Vec<_> =
+            self.columns.iter().enumerate().map(|(index, (name, _))| name_or_position(name, index)).collect();
+        let find = |wanted: Option<&str>| wanted.map(|wanted| find_column(&headers, wanted)).transpose();
+        let (by, group) = (find(by)?, find(arrangement.group.as_deref())?);
+        let names = find(arrangement.names.as_deref())?;
+        for (flag, one, other, expected) in [
+            ("--by", by, group, "another column than --group"),
+            ("--names", names, group, "another column than --group"),
+            ("--names", names, by, "another column than --by"),
+        ] {
+            if let Some(both) = one.filter(|_| one == other) {
+                return Err(Error::BadOption { flag, value: headers[both].clone(), expected });
+            }
+        }
+
+        let (mut columns, mut labels) = (Vec::new(), RowLabels::default());
         for (index, (name, cells)) in std::mem::take(&mut self.columns).into_iter().enumerate() {
             let mut column = RawColumn::named(&name, index);
             if Some(index) == by {
-                part_labels = Some(column.fill_as_labels(cells, Role::By, &self.numbering)?);
+                labels.parts = Some(column.fill_as_labels(cells, Role::By, &self.numbering)?);
             } else if Some(index) == group {
-                group_labels = Some(column.fill_as_labels(cells, Role::Group, &self.numbering)?);
+                labels.groups = Some(column.fill_as_labels(cells, Role::Group, &self.numbering)?);
+            } else if Some(index) == names {
+                labels.names = Some(column.fill_as_labels(cells, Role::Names, &self.numbering)?);
             } else {
                 column.fill(cells, &self.numbering);
                 if self.declared_series.binary_search(&index).is_ok() {
@@ -83,22 +148,7 @@ impl Draft {
             }
             columns.push(column);
         }
-        let stack = Stack::new(rows, part_labels, group_labels);
-        for column in &mut columns {
-            column.reorder(&stack.order);
-        }
-
-        let index = self.index.take().filter(|_| by.is_none() && group.is_none());
-        let time = roles::assign(&mut columns, index, &stack, &arrangement.time)?;
-        let assembler = Assembler { draft: &self, order: &stack.order, time };
-        // From the last part up, so that each is cut off the end of the columns and the first is not copied.
-        let mut tables = Vec::with_capacity(stack.parts.len());
-        for part in stack.parts.into_iter().rev() {
-            let columns = columns.iter_mut().map(|column| column.split_off(part.first_row)).collect();
-            tables.push((part.name, assembler.assemble(columns, part.groups, part.first_row)));
-        }
-        tables.reverse();
-        Ok(tables)
+        Ok((columns, labels))
     }
 
     /// The number of rows, on which all columns must agree.

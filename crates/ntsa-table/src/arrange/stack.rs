@@ -6,6 +6,30 @@ use crate::cells::labels::Labels;
 use crate::groups::Groups;
 use crate::place::{Numbering, Place};
 
+/// The labels of the columns that split the rows: `--by`, `--group` and `--names`.
+#[derive(Default)]
+pub(super) struct RowLabels {
+    pub parts: Option<Labels>,
+    pub groups: Option<Labels>,
+    pub names: Option<Labels>,
+}
+
+impl RowLabels {
+    pub fn codes(&self) -> Vec<&[u32]> {
+        [&self.parts, &self.groups, &self.names]
+            .into_iter()
+            .flatten()
+            .map(|labels| &labels.codes[..])
+            .collect()
+    }
+
+    pub fn reorder(&mut self, order: &RowOrder) {
+        for labels in [&mut self.parts, &mut self.groups, &mut self.names].into_iter().flatten() {
+            order.apply(&mut labels.codes);
+        }
+    }
+}
+
 /// The rows that become one table.
 pub(super) struct Part {
     pub name: String,
@@ -117,11 +141,29 @@ fn running_starts(lengths: impl Iterator<Item = usize>) -> (Vec<usize>, usize) {
 pub(super) struct RowOrder(Vec<u32>);
 
 impl RowOrder {
+    pub fn of(rows_in_draft: impl Iterator<Item = usize>) -> Self {
+        Self(rows_in_draft.map(|row| row as u32).collect())
+    }
+
+    /// How many rows there are. `None` if they are the draft's.
+    pub fn rows(&self) -> Option<usize> {
+        Some(self.0.len()).filter(|&rows| rows > 0)
+    }
+
+    /// The order that results if this one is applied after `earlier`.
+    pub fn after(self, mut earlier: Self) -> Self {
+        if earlier.0.is_empty() {
+            return self;
+        }
+        self.apply(&mut earlier.0);
+        earlier
+    }
+
     fn in_draft(&self, row: usize) -> usize {
         self.0.get(row).map_or(row, |&row| row as usize)
     }
 
-    pub fn apply(&self, values: &mut Vec<f64>) {
+    pub fn apply<T: Copy>(&self, values: &mut Vec<T>) {
         if !self.0.is_empty() && !values.is_empty() {
             *values = self.0.iter().map(|&row| values[row as usize]).collect();
         }

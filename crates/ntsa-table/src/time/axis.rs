@@ -8,14 +8,11 @@ use super::spelling::Spelling;
 use super::step::TimeStep;
 use crate::error::Error;
 use crate::groups::Groups;
-use crate::limits::MAX_FILLED_ROWS;
+use crate::limits::max_absent_rows;
 use crate::place::Place;
 
 /// Steps that vary by more than this share get a note.
 const NOTABLE_JITTER: f64 = 0.05;
-
-/// More absent rows than this for each row present points to a mistyped time, not to a gap.
-const MAX_ABSENT_PER_ROW: usize = 20;
 
 /// A column of times as read.
 pub(crate) struct Times {
@@ -95,7 +92,7 @@ impl Axis {
 
     fn check_absent_rows(&self, gaps: &[Gap], place: impl Fn(usize) -> Place) -> Result<(), Error> {
         let absent = Gap::total(gaps);
-        let limit = (MAX_ABSENT_PER_ROW * self.times.len()).clamp(1000, MAX_FILLED_ROWS);
+        let limit = max_absent_rows(self.times.len());
         match gaps.iter().max_by_key(|gap| gap.rows) {
             Some(&Gap { before_row: row, .. }) if absent > limit => Err(Error::TooManyAbsentRows {
                 place: place(row),

@@ -4,6 +4,8 @@ mod any_draft;
 mod drafts;
 mod joins;
 mod parts;
+mod reshaped;
+mod sentinels;
 mod spans;
 mod timelines;
 
