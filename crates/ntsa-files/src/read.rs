@@ -5,18 +5,23 @@ use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use ntsa_table::{Arrangement, Draft, Table};
+use ntsa_table::{Arrangement, Draft, Table, TimeColumn};
 
+use crate::binary::recording::Contents;
+use crate::binary::{archive, edf, gzip, mat, npy, variables, wav};
 use crate::cell::Missing;
-use crate::{Error, MAX_FILE_BYTES, MAX_WORKBOOK_BYTES, ReadOptions, npy, text, workbook};
+use crate::expansion::Expansion;
+use crate::format::{self, Format};
+use crate::{Error, MAX_FILE_BYTES, MAX_WORKBOOK_BYTES, ReadOptions, text, workbook};
 
 /// A label of the `by` column, with the table of its rows or the reason why they make none.
 pub type Part = (String, Result<Table, ntsa_table::Error>);
 
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-const OLD_OFFICE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
+/// A download may be compressed once more on its way, but a file can be made to unpack to itself for ever.
+const MAX_GZIP_LAYERS: usize = 2;
 
-/// Reads a text, `.xlsx` or `.npy` file. The contents tell the format, whatever the extension.
+/// Reads a text, `.xlsx`, `.npy`, `.npz`, MAT, EDF, BDF or WAV file, plain or in gzip. The contents tell the
+/// format, whatever the extension.
 ///
 /// # Errors
 ///
@@ -33,7 +38,8 @@ pub fn read_path(path: &Path, options: &ReadOptions) -> Result<Table, Error> {
 ///
 /// As for [`read_path`].
 pub fn read_stream(mut reader: impl Read, options: &ReadOptions) -> Result<Table, Error> {
-    Ok(read_draft(&mut reader, None, options)?.arrange(&arrangement(options))?)
+    let (draft, arrangement) = read_draft(&mut reader, None, options)?;
+    Ok(draft.arrange(&arrangement)?)
 }
 
 /// Reads a file as one table for each label of the column `by`, in order of first appearance. Each has its
@@ -52,7 +58,8 @@ pub fn read_path_by(path: &Path, by: &str, options: &ReadOptions) -> Result<Vec<
 ///
 /// As for [`read_path_by`].
 pub fn read_stream_by(mut reader: impl Read, by: &str, options: &ReadOptions) -> Result<Vec<Part>, Error> {
-    Ok(read_draft(&mut reader, Some(by), options)?.arrange_by(by, &arrangement(options))?)
+    let (draft, arrangement) = read_draft(&mut reader, Some(by), options)?;
+    Ok(draft.arrange_by(by, &arrangement)?)
 }
 
 fn open(path: &Path) -> Result<File, Error> {
@@ -60,7 +67,25 @@ fn open(path: &Path) -> Result<File, Error> {
     if file.metadata()?.len() > MAX_FILE_BYTES {
         return Err(Error::FileTooLarge { limit: MAX_FILE_BYTES });
     }
+    if is_wfdb_signal_file(path) {
+        return Err(format::wfdb_refusal());
+    }
     Ok(file)
+}
+
+/// Such a file is bare samples, so only the header beside it gives it away.
+fn is_wfdb_signal_file(path: &Path) -> bool {
+    let header = path.with_extension("hea");
+    let head = || read_head(&mut File::open(&header)?);
+    path.extension().is_some_and(|extension| extension == "dat")
+        && header.is_file()
+        && head().is_ok_and(|head| format::is_wfdb_header(&head))
+}
+
+fn read_head(reader: &mut dyn Read) -> Result<Vec<u8>, Error> {
+    let mut head = Vec::new();
+    reader.take(format::HEAD_BYTES).read_to_end(&mut head)?;
+    Ok(head)
 }
 
 fn arrangement(options: &ReadOptions) -> Arrangement {
@@ -69,30 +94,80 @@ fn arrangement(options: &ReadOptions) -> Arrangement {
 }
 
 /// Not generic, so that the readers are compiled once, with this crate's optimisation level.
-fn read_draft(reader: &mut dyn Read, by: Option<&str>, options: &ReadOptions) -> Result<Draft, Error> {
+fn read_draft(
+    reader: &mut dyn Read,
+    by: Option<&str>,
+    options: &ReadOptions,
+) -> Result<(Draft, Arrangement), Error> {
     options.check()?;
-    let missing = Missing::new(options);
-    let mut magic = Vec::new();
-    reader.take(npy::MAGIC.len() as u64).read_to_end(&mut magic)?;
-    let reader = magic.as_slice().chain(reader);
+    let job = Job { by, options, missing: Missing::new(options), expansion: Expansion::default() };
+    let contents = job.read(&mut job.expansion.source(reader), 0);
+    job.expansion.check()?;
+    let Contents { draft, time_name } = contents?;
 
-    let draft = if magic.starts_with(ZIP_MAGIC) {
-        let mut bytes = Vec::new();
-        if reader.take(MAX_WORKBOOK_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_WORKBOOK_BYTES {
-            return Err(Error::FileTooLarge { limit: MAX_WORKBOOK_BYTES });
+    let mut arrangement = arrangement(options);
+    if let Some(name) = time_name {
+        arrangement.time = TimeColumn::Column(name);
+    }
+    Ok((draft.with_missing_values(job.missing.sentinels), arrangement))
+}
+
+/// What all the layers of one input share.
+struct Job<'a> {
+    by: Option<&'a str>,
+    options: &'a ReadOptions,
+    missing: Missing,
+    expansion: Expansion,
+}
+
+impl Job<'_> {
+    fn read(&self, reader: &mut dyn Read, gzip_layers: usize) -> Result<Contents, Error> {
+        let Self { by, options, missing, expansion } = self;
+        let head = read_head(reader)?;
+        let reader: &mut dyn Read = &mut head.as_slice().chain(reader);
+        match Format::of(&head)? {
+            Format::Gzip if gzip_layers == MAX_GZIP_LAYERS => Err(Error::Unsupported {
+                found: format!("a file compressed with gzip more than {MAX_GZIP_LAYERS} times over"),
+                advice: "unpack it first",
+            }),
+            Format::Gzip => gzip::read(reader, expansion, |inner| self.read(inner, gzip_layers + 1)),
+            Format::Zip => {
+                let bytes = read_all(reader, MAX_WORKBOOK_BYTES)?;
+                contain_panic(workbook::FORMAT, || {
+                    archive::check_workbook(&bytes, expansion)?;
+                    workbook::read(&bytes, *by, options, missing).map(Contents::from)
+                })
+            }
+            _ if options.sheet.is_some() => {
+                Err(Error::Unsupported { found: "not a workbook".into(), advice: "leave out --sheet" })
+            }
+            Format::Npy => {
+                contain_panic(npy::FORMAT, || npy::read(reader, missing, expansion)).map(Contents::from)
+            }
+            Format::Npz => {
+                let bytes = read_all(reader, MAX_FILE_BYTES)?;
+                let found = contain_panic(archive::NPZ_FORMAT, || archive::read_npz(&bytes, expansion))?;
+                variables::tabulate(found, options, missing, expansion)
+            }
+            Format::Mat => variables::tabulate(mat::read(reader, expansion)?, options, missing, expansion),
+            Format::Edf => edf::read(reader, options, expansion),
+            Format::Wav => wav::read(reader, options, expansion),
+            Format::Text if gzip_layers > 0 => {
+                let reader: &mut dyn Read = &mut expansion.counting_cells(reader, gzip::cells_in_text);
+                text::read(reader, *by, options, missing).map(Contents::from)
+            }
+            Format::Text => text::read(reader, *by, options, missing).map(Contents::from),
         }
-        contain_panic(workbook::FORMAT, || workbook::read(&bytes, by, options, &missing))
-    } else if magic.starts_with(OLD_OFFICE_MAGIC) {
-        let found = "an old .xls or a password-protected workbook".into();
-        Err(Error::Unsupported { found, advice: "save it as a plain .xlsx or as CSV" })
-    } else if options.sheet.is_some() {
-        Err(Error::Unsupported { found: "not a workbook".into(), advice: "leave out --sheet" })
-    } else if magic == npy::MAGIC {
-        contain_panic(npy::FORMAT, || npy::read(reader, &missing))
-    } else {
-        text::read(reader, by, options, &missing)
-    };
-    Ok(draft?.with_missing_values(missing.sentinels))
+    }
+}
+
+/// A zip archive has its list of parts at the end, so it cannot be streamed.
+fn read_all(reader: &mut dyn Read, limit: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(Error::FileTooLarge { limit });
+    }
+    Ok(bytes)
 }
 
 /// The parsers of binary formats trust some of the sizes and indices in a file, and a corrupt one can trip

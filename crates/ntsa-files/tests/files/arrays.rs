@@ -40,3 +40,19 @@ fn faults_are_named() {
     assert_refused(npy("<f8", false, "(99999999999, 99999999999)", &[]), &["impossibly large"]);
     assert_refused(npy("<f8", false, "(1,)", &f64::INFINITY.to_le_bytes()), &["line 1", "infinite"]);
 }
+
+#[test]
+fn native_byte_order_and_python_2_shapes() {
+    let data = [1.5_f64, -2.0].map(f64::to_ne_bytes).concat();
+    for (element, shape) in [("=f8", "(2,)"), ("|f8", "(2L,)"), ("=f8", "(2L, 1L)")] {
+        let table = read_stream(&npy(element, false, shape, &data)[..], &ReadOptions::default()).unwrap();
+        assert_eq!(samples(&table, None), "1.5 -2");
+    }
+}
+
+#[test]
+fn many_long_rows_are_series() {
+    let file = npy("|u1", false, "(32, 30000)", &vec![0; 32 * 30_000]);
+    let table = read_stream(&file[..], &ReadOptions::default()).unwrap();
+    assert_eq!((table.series_names().len(), table.len()), (32, 30_000));
+}

@@ -3,11 +3,15 @@
 mod any_input;
 mod arrays;
 mod cells;
+mod compressed;
+mod foreign;
 mod parts;
+mod recordings;
 mod resaved;
 mod reshaped;
 mod streams;
 mod times;
+mod variables;
 
 use ntsa_files::{Error, ReadOptions, Table, read_stream};
 
