@@ -3,7 +3,10 @@
 use std::io::{self, BufRead, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
-use ntsa_table::{Error as TableError, Place, TimeColumn, find_column, is_index_name, is_time_name};
+use ntsa_table::{
+    DateOrder, Error as TableError, LiveRows, LiveTimeColumns, Place, TimeColumn, find_column, is_index_name,
+    is_time_name,
+};
 
 use crate::cell::{Kind, Missing, number};
 use crate::layout::Layout;
@@ -19,11 +22,12 @@ const MAX_PREAMBLE_LINES: u64 = 300;
 /// sample.
 ///
 /// Cells are read as in [`read_stream`](crate::read_stream), but nothing below the current line is known. So
-/// the layout is judged from the header and the first row; times are not checked or filled in; groups are
-/// ignored; and every blank line after the first sample of a single column is a missing sample. With `column`
+/// the layout is judged from the header and the first row; groups are ignored; and every blank line after the
+/// first sample of a single column is a missing sample. A row that is absent from the times is a missing sample
+/// too, and the first few samples wait until they have shown the step. With `column`
 /// left out, the stream must have one column of numbers beside any that its header calls time.
 ///
-/// After an error in a row the samples go on with the next row. Any other error ends them.
+/// After a bad cell or row the samples go on with the next row. Any other error, a bad time included, ends them.
 ///
 /// ```
 /// let input = "level\n1.5\nNA\n2.5\n".as_bytes();
@@ -42,13 +46,7 @@ pub fn follow<R: BufRead>(
             Ok(follower) => (follower, None),
             Err(error) => (None, Some(error)),
         };
-        std::iter::from_fn(move || match follower.as_mut().map(Follower::next_row) {
-            Some(Ok(true)) => follower.as_mut().map(Follower::sample),
-            ending => {
-                follower = None;
-                ending.and_then(Result::err).or(error.take()).map(Err)
-            }
-        })
+        std::iter::from_fn(move || error.take().map(Err).or_else(|| follower.as_mut()?.next()))
     })
 }
 
@@ -75,6 +73,53 @@ struct Follower<R> {
     missing: Missing,
     column: usize,
     name: String,
+    /// Present until the first row has shown where the times are.
+    time_search: Option<TimeSearch>,
+    timed: Option<Timed>,
+    has_ended: bool,
+    /// What ended the stream. It comes after the samples that were waiting.
+    last_error: Option<Error>,
+}
+
+struct TimeSearch {
+    chosen: Option<usize>,
+    date_order: Option<DateOrder>,
+}
+
+struct Timed {
+    columns: LiveTimeColumns,
+    rows: LiveRows<Result<f64, Error>>,
+}
+
+impl<R: BufRead> Iterator for Follower<R> {
+    type Item = Result<f64, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(row) = self.timed.as_mut().and_then(|timed| timed.rows.next()) {
+                return Some(row.unwrap_or(Ok(f64::NAN)));
+            }
+            if self.has_ended {
+                return self.last_error.take().map(Err);
+            }
+            match self.next_row() {
+                Ok(true) => {
+                    if let Err(error) = self.layout.fit(&mut self.record) {
+                        return Some(Err(error));
+                    }
+                    self.find_times();
+                    let sample = self.sample();
+                    if self.timed.is_none() {
+                        return Some(sample);
+                    }
+                    if let Err(error) = self.push_timed(sample) {
+                        self.end(Some(error.into()));
+                    }
+                }
+                ending => self.end(ending.err()),
+            }
+        }
+    }
 }
 
 impl<R: BufRead> Follower<R> {
@@ -109,7 +154,61 @@ impl<R: BufRead> Follower<R> {
             None => only_series(&layout, &names, options)?,
         };
         let (splitter, record, name) = (Splitter::new(separator), Record::default(), names[column].clone());
-        Ok(Some(Self { lines, splitter, record, layout, missing, column, name }))
+        let search = |chosen| Some(TimeSearch { chosen, date_order: options.date_order });
+        let time_search = match &options.time {
+            // Groups are ignored, and their times together make no calendar.
+            _ if options.group.is_some() => None,
+            TimeColumn::None => None,
+            TimeColumn::Auto => search(None),
+            TimeColumn::Column(wanted) => search(Some(find_column(&names, wanted)?)),
+        };
+        Ok(Some(Self {
+            lines,
+            splitter,
+            record,
+            layout,
+            missing,
+            column,
+            name,
+            time_search,
+            timed: None,
+            has_ended: false,
+            last_error: None,
+        }))
+    }
+
+    fn find_times(&mut self) {
+        let Some(TimeSearch { chosen, date_order }) = self.time_search.take() else { return };
+        let (names, cells) = (self.layout.names(), self.record.cells().collect::<Vec<_>>());
+        self.timed = LiveTimeColumns::find(&names, &cells, chosen, self.column).map(|columns| Timed {
+            rows: LiveRows::new(names[columns.column()].clone(), date_order),
+            columns,
+        });
+    }
+
+    /// A row of empty cells is left out; the next time shows whether it stood for a sample.
+    fn push_timed(&mut self, sample: Result<f64, Error>) -> Result<(), TableError> {
+        let Self { timed, record, layout, missing, .. } = self;
+        let Some(Timed { columns, rows }) = timed.as_mut().filter(|_| !record.is_blank()) else {
+            return Ok(());
+        };
+        let place = Place::Line(record.line);
+        let number =
+            |index| number::sample(record.cell(index), &mut layout.columns[index].mark, missing).ok();
+        let Some(time) = columns.read(|index| record.cell(index), number) else {
+            let text = ntsa_table::excerpt(record.cell(columns.column()));
+            return Err(TableError::NotATime {
+                place,
+                column: layout.names().swap_remove(columns.column()),
+                text,
+            });
+        };
+        rows.push(place, time, sample)
+    }
+
+    fn end(&mut self, error: Option<Error>) {
+        let among_waiting = self.timed.as_mut().and_then(|timed| timed.rows.finish().err());
+        (self.has_ended, self.last_error) = (true, error.or(among_waiting.map(Error::from)));
     }
 
     /// Moves to the next row that stands for a sample. Returns false at the end.
@@ -124,7 +223,6 @@ impl<R: BufRead> Follower<R> {
     }
 
     fn sample(&mut self) -> Result<f64, Error> {
-        self.layout.fit(&mut self.record)?;
         let cell = self.record.cell(self.column);
         let value = number::sample(cell, &mut self.layout.columns[self.column].mark, &self.missing)
             .map_err(|fault| fault.at(Place::Line(self.record.line), &self.name, cell))?;

@@ -78,7 +78,7 @@ pub enum Error {
     NoGroup { place: Place, flag: &'static str, column: String },
 
     /// A cell of the time column is empty or unreadable.
-    #[error("{place}, column `{column}`: {}; correct it, or {AS_THEY_COME}", no_time(text))]
+    #[error("{place}, column `{column}`: {}; correct it, or remove the row", no_time(text))]
     NotATime { place: Place, column: String, text: String },
     /// The dates make sense with either the day or the month first.
     #[error(
@@ -87,27 +87,31 @@ pub enum Error {
     )]
     AmbiguousDate { place: Place, column: String, text: String },
     /// A time is earlier than the one before it.
-    #[error(
-        "{place}, column `{column}`: times are out of order, {time} follows {previous}; \
-         sort the rows oldest first, name a column of sites or runs with --group, or {AS_THEY_COME}"
-    )]
-    UnsortedTime { place: Place, column: String, time: String, previous: String },
+    #[error("{place}, column `{column}`: times are out of order, {time} follows {previous}; {advice}")]
+    UnsortedTime { place: Place, column: String, time: String, previous: String, advice: Box<str> },
     /// A time equals the one before it.
-    #[error(
-        "{place}, column `{column}`: the time {time} is repeated; \
-         remove the duplicate, name a column of sites or runs with --group, or {AS_THEY_COME}"
-    )]
-    RepeatedTime { place: Place, column: String, time: String },
+    #[error("{place}, column `{column}`: the time {time} is repeated; {advice}")]
+    RepeatedTime { place: Place, column: String, time: String, advice: Box<str> },
     /// The times do not lie on an even grid.
     #[error(
         "{place}, column `{column}`: times are irregular, {time} follows {previous} where the usual \
-         step is {step}; resample the series evenly, or {AS_THEY_COME}"
+         step is {step}; {advice}"
     )]
-    IrregularTime { place: Place, column: String, time: String, previous: String, step: String },
+    IrregularTime {
+        place: Place,
+        column: String,
+        time: String,
+        previous: String,
+        step: Box<str>,
+        advice: Box<str>,
+    },
+    /// A stream's second row was passed on before the step showed that a row ahead of it is absent.
+    #[error("{place}, column `{column}`: a row is absent just after the first; start the stream at this row")]
+    AbsentAtStart { place: Place, column: String },
     /// Filling in the absent times would swamp the data, or pass [`MAX_FILLED_ROWS`](crate::MAX_FILLED_ROWS).
     #[error(
         "{place}, column `{column}`: the time jumps from {previous} to {time}, and {absent} absent rows \
-         are more than the limit of {limit} for this file; correct the time, or {AS_THEY_COME}"
+         are more than the limit of {limit} for this file; correct the time, or split the file there"
     )]
     TooManyAbsentRows {
         place: Place,
@@ -164,8 +168,20 @@ pub enum Error {
     RepeatedSeries { name: String },
 }
 
+impl Error {
+    /// Replaces the advice of an error about the order or the spacing of times.
+    pub(crate) fn with_advice(mut self, better: String) -> Self {
+        if let Self::UnsortedTime { advice, .. }
+        | Self::RepeatedTime { advice, .. }
+        | Self::IrregularTime { advice, .. } = &mut self
+        {
+            *advice = better.into();
+        }
+        self
+    }
+}
+
 const NAME_AS_MISSING: &str = "if it marks a missing sample, name it with --missing";
-const AS_THEY_COME: &str = "pass --time none to take the rows as they come";
 
 fn no_time(text: &str) -> String {
     if text.is_empty() { "the time is missing".into() } else { format!("`{text}` is not a time") }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::error::Error;
+use crate::time::names::{is_before_present, without_unit};
 
 /// The columns that bear one name.
 #[derive(Clone, Copy, Debug)]
@@ -80,13 +81,6 @@ pub fn is_index_name(name: &str) -> bool {
 
 /// Whether the name says that the column is time.
 pub fn is_time_name(name: &str) -> bool {
-    const NAMES: &str =
-        "t time timestamp datetime date year yr month week day hour minute second seconds zeit datum jahr";
-    NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(without_unit(name)))
-}
-
-/// The name less any unit after it, as in `time (s)` or `t_ms`.
-pub(crate) fn without_unit(name: &str) -> &str {
-    let word = name.split(['(', '[', '/']).next().unwrap_or(name).trim();
-    ["_s", "_ms", "_sec"].iter().find_map(|unit| word.strip_suffix(unit)).unwrap_or(word)
+    const NAMES: &str = "t time timestamp datetime date year yr yyyy month week day hour minute second seconds zeit datum jahr";
+    NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(without_unit(name))) || is_before_present(name)
 }

@@ -102,8 +102,12 @@ impl Timeline {
     /// The time `ahead` steps after `row`: a number, or seconds, as [`Timeline::spelling`] says.
     ///
     /// The calendar of the row's group continues past both its ends. `None` without a time column, or if
-    /// `row` is past the last row.
+    /// `row` is past the last row. Years before present fall from row to row.
     pub fn time(&self, row: usize, ahead: isize) -> Option<f64> {
+        Some(self.axis()?.as_written(self.time_on_axis(row, ahead)?))
+    }
+
+    fn time_on_axis(&self, row: usize, ahead: isize) -> Option<f64> {
         let axis = self.axis().filter(|_| row < self.len())?;
         axis.time(row, ahead, self.groups().range(self.group_of(row)))
     }
@@ -115,7 +119,7 @@ impl Timeline {
 
     /// [`Timeline::time`] as an ISO 8601 date or time, or as a plain number.
     pub fn time_label(&self, row: usize, ahead: isize) -> Option<String> {
-        self.axis()?.label(self.time(row, ahead)?)
+        self.axis()?.label(self.time_on_axis(row, ahead)?)
     }
 
     /// The number that the row had before any [`select`](crate::Table::select), counted from 0.

@@ -2,6 +2,7 @@
 
 mod any_input;
 mod arrays;
+mod calendars;
 mod cells;
 mod compressed;
 mod foreign;
@@ -10,6 +11,7 @@ mod recordings;
 mod resaved;
 mod reshaped;
 mod streams;
+mod timed_streams;
 mod times;
 mod variables;
 

@@ -73,15 +73,15 @@ fn times_split_over_columns() {
 #[test]
 fn bad_times_name_the_line_and_the_way_out() {
     for (times, parts) in [
-        ("2001-01-01|2001-01-03|2001-01-02", ["line 4", "out of order"]),
-        ("1|2|2|3", ["line 4", "repeated"]),
-        ("0|1|2|3.5|4.5", ["line 5", "irregular"]),
-        ("1|2|3|9000000", ["line 5", "absent rows"]),
-        ("1|2|three", ["line 4", "`three` is not a time"]),
-        ("2001-01-01||2001-01-03", ["line 3", "missing"]),
+        ("2001-01-01|2001-01-03|2001-01-02", ["line 4", "out of order", "sort the rows"]),
+        ("1|2|2|3", ["line 4", "repeated", "remove the duplicate"]),
+        ("0|1|2|3.5|4.5", ["line 5", "irregular", "--resample 1 "]),
+        ("1|2|3|9000000", ["line 5", "absent rows", "correct the time"]),
+        ("1|2|three", ["line 4", "`three` is not a time", "correct it"]),
+        ("2001-01-01||2001-01-03", ["line 3", "missing", "correct it"]),
     ] {
         let text = file("time", times);
-        assert_refused(&text, &[parts[0], parts[1], "--time none"]);
+        assert_refused(&text, &parts);
         let table =
             read_with(&text, &ReadOptions { time: TimeColumn::None, ..ReadOptions::default() }).unwrap();
         assert_eq!(

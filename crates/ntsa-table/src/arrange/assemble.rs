@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::column::{RawColumn, series};
-use super::index;
+use super::date_parts::set_aside_restated;
 use super::roles::TimeSource;
 use super::stack::{Origin, RowOrder};
 use super::take::{from_numbers, take_times};
+use super::{index, repeats};
 use crate::draft::{Draft, EmptyRows};
 use crate::error::Error;
 use crate::groups::Groups;
@@ -36,9 +37,16 @@ impl Assembler<'_> {
         let origin = Origin { order: self.order, numbering: &self.draft.numbering, first_row };
         let mut notes = self.draft.notes.clone();
         let (mut axis, gaps, is_reversed) = match self.times(&mut columns, &groups, &origin)? {
-            Some(times) => {
+            Some(mut times) => {
+                set_aside_restated(&mut columns, &times, &mut notes);
+                let advice = repeats::settle(&mut times, &mut columns, &groups, &origin, &mut notes);
                 let Fit { axis, gaps, is_reversed } =
-                    Axis::fit(times, &groups, |row| origin.place(row), &mut notes)?;
+                    Axis::fit(times, &groups, |row| origin.place(row), &mut notes).map_err(|error| {
+                        match advice {
+                            Some(advice) => error.with_advice(advice),
+                            None => error,
+                        }
+                    })?;
                 (Some(axis), gaps, is_reversed)
             }
             None => {

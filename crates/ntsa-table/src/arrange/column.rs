@@ -1,5 +1,7 @@
 //! A column on its way from a draft to a table.
 
+use std::sync::Arc;
+
 use super::stack::{Origin, RowOrder};
 use crate::cells::Cells;
 use crate::cells::bad_cell::{BadCell, Fault};
@@ -26,6 +28,8 @@ pub(super) struct RawColumn {
     pub utc_offset: Option<i32>,
     /// The numbers run 0, 1, 2 or 1, 2, 3, either in the draft or once the groups are stacked.
     pub counts_rows: bool,
+    /// The cells of a column of text, in the order of the draft.
+    pub labels: Option<Arc<Labels>>,
     /// What is wrong with the column as a whole.
     pub problem: Option<Error>,
     first_bad: Option<BadCell>,
@@ -42,6 +46,7 @@ impl RawColumn {
             is_clock: false,
             utc_offset: None,
             counts_rows: false,
+            labels: None,
             problem: None,
             first_bad: None,
         }
@@ -94,12 +99,12 @@ impl RawColumn {
             }
             Cells::Labels(labels) => match Dates::from_labels(&labels) {
                 Some(dates) => self.fill_dates(dates, numbering),
-                None => self.role = Role::Text,
+                None => (self.role, self.labels) = (Role::Text, Some(Arc::new(labels))),
             },
         }
     }
 
-    fn fill_numbers(&mut self, Numbers { values, texts, first_bad }: Numbers) {
+    fn fill_numbers(&mut self, Numbers { values, texts, first_bad, kept_texts }: Numbers) {
         let numbers = || values.iter().filter(|value| value.is_finite());
         // Remarks may hold the odd number.
         self.role = if texts > 0 && texts > 10 * numbers().count() {
@@ -109,6 +114,7 @@ impl RawColumn {
         } else {
             Role::Series
         };
+        self.labels = (self.role == Role::Text).then(|| Arc::new(kept_texts.labels));
         self.counts_rows = counts_rows(&values);
         self.values = values;
         self.first_bad = first_bad;

@@ -1,13 +1,15 @@
 //! Recognises the time column when the user has not named it.
 
 use super::column::{RawColumn, series};
+use super::date_parts::find_year;
 use super::index;
 use super::stack::Stack;
 use crate::groups::Groups;
-use crate::names::{is_time_name, without_unit};
+use crate::names::is_time_name;
 use crate::role::Role;
 use crate::time::day::from_compact;
 use crate::time::grid::{self, Grid, Steps};
+use crate::time::names::{is_before_present, without_unit};
 
 /// A column with this share of equal steps is time, and its other steps are faults to report.
 const STEADY_SHARE: f64 = 0.8;
@@ -15,12 +17,25 @@ const STEADY_SHARE: f64 = 0.8;
 const UP: f64 = 1.0;
 const DOWN: f64 = -1.0;
 
-/// Dates come first; then numbers that lead the series or are called time; then the column of row numbers.
+/// Dates come first, in one column or several; then times of day; then ages before present; then numbers
+/// that lead the series or are called time; then the column of row numbers.
 pub(super) fn find_time(columns: &[RawColumn], row_numbers: Option<usize>, stack: &Stack) -> Option<usize> {
     let leading = series(columns).next()?;
-    columns
-        .iter()
-        .position(|column| has_changing_dates(column, &stack.runs))
+    let dates = columns.iter().position(|column| has_changing_dates(column, &stack.runs));
+    let has_dates = columns.iter().any(|column| column.role == Role::Dates && !column.is_clock);
+    let is_age = |&index: &usize| {
+        let RawColumn { name, values, .. } = &columns[index];
+        let runs_one_way = || {
+            let steps = Steps::sample(&stack.runs, |row| values[row]);
+            keeps_direction(&steps, UP) || keeps_direction(&steps, DOWN)
+        };
+        is_before_present(name) && series(columns).count() > 1 && runs_one_way()
+    };
+    dates
+        .filter(|_| has_dates)
+        .or_else(|| find_year(columns, &stack.runs))
+        .or(dates)
+        .or_else(|| series(columns).find(is_age))
         .or_else(|| find_numbers(columns, leading, stack))
         .or_else(|| row_numbers.filter(|&column| is_index_of_times(&columns[column], stack)))
 }

@@ -6,9 +6,11 @@
 
 mod assemble;
 mod column;
+mod date_parts;
 mod find;
 mod index;
 mod regrid;
+mod repeats;
 mod roles;
 mod stack;
 mod take;

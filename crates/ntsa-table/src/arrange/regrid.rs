@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::assemble::Assembler;
 use super::column::{RawColumn, series};
+use super::date_parts::set_aside_restated;
 use super::roles::TimeSource;
 use super::stack::{Origin, RowOrder};
 use crate::cells::labels::Labels;
@@ -70,6 +71,7 @@ impl Regrid {
         let first_rows = slots.first_rows();
 
         let mut notes = draft.notes.clone();
+        set_aside_restated(&mut columns, &times, &mut notes);
         let mut blanker = Blanker::new(&draft.missing);
         let mut new_columns = match self.labels {
             Some(_) => spread(&columns, &strands, &slots, &origin, &mut blanker)?,

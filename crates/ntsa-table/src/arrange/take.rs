@@ -1,12 +1,13 @@
 //! Takes the times out of the column, or columns, that hold them.
 
 use super::column::{RawColumn, series};
+use super::date_parts::{DateParts, has_repeats};
 use super::stack::Origin;
 use crate::error::Error;
 use crate::groups::Groups;
 use crate::role::Role;
 use crate::time::axis::Times;
-use crate::time::day::{DAY, from_compact, from_parts};
+use crate::time::day::{after_midnights, from_compact};
 use crate::time::spelling::Spelling;
 
 /// Every time is finite. The columns that gave them are marked as time.
@@ -18,7 +19,7 @@ pub(super) fn take_times(
 ) -> Result<Times, Error> {
     let times = match columns[chosen].role {
         Role::Dates => take_dates(columns, chosen, groups, origin)?,
-        _ => take_numbers(columns, chosen, origin)?,
+        _ => take_numbers(columns, chosen, groups, origin)?,
     };
     // A running number ahead of the times, as in `id,date,level`.
     if columns[0].role == Role::Series && columns[0].counts_rows && series(columns).count() > 1 {
@@ -49,34 +50,29 @@ fn take_dates(
             *sum += part;
         }
     } else if is_clock {
-        // A clock that falls back by most of a day has passed midnight.
         for row in groups.successors() {
-            values[row] += DAY * ((values[row - 1] - values[row]) / DAY + 0.25).floor().max(0.0);
+            values[row] = after_midnights(values[row], values[row - 1]);
         }
         return Ok(Times { name, values, spelling: Spelling::Clock });
+    } else if has_repeats(&values, groups) && Spelling::of_dates(&values, offset) == Spelling::Date {
+        DateParts { columns, groups, origin, last: chosen }.divide_days(&mut values)?;
     }
     let spelling = Spelling::of_dates(&values, offset);
     Ok(Times { name, values, spelling })
 }
 
-/// A `year` with `month` and `day` columns beside it is a date.
-fn take_numbers(columns: &mut [RawColumn], chosen: usize, origin: &Origin) -> Result<Times, Error> {
+/// A year with finer parts of a date beside it is a date.
+fn take_numbers(
+    columns: &mut [RawColumn],
+    chosen: usize,
+    groups: &Groups,
+    origin: &Origin,
+) -> Result<Times, Error> {
     let (name, values) = (columns[chosen].name.clone(), columns[chosen].take_times(origin)?);
-    let called =
-        |wanted: &str| series(columns).find(|&column| columns[column].name.eq_ignore_ascii_case(wanted));
-    if let Some(month) = called("month").filter(|_| name.eq_ignore_ascii_case("year")) {
-        let day = called("day");
-        let date = |(row, &year): (usize, &f64)| {
-            from_parts(year, columns[month].values[row], day.map_or(1.0, |day| columns[day].values[row]))
-        };
-        if let Some(values) = values.iter().enumerate().map(date).collect() {
-            for column in [Some(month), day].into_iter().flatten() {
-                columns[column].role = Role::Time;
-            }
-            return Ok(Times { name, values, spelling: Spelling::Date });
-        }
-    }
-    Ok(from_numbers(name, values))
+    Ok(match (DateParts { columns, groups, origin, last: chosen }).divide_years(&values)? {
+        Some((values, spelling)) => Times { name, values, spelling },
+        None => from_numbers(name, values),
+    })
 }
 
 /// Plain numbers, unless they spell dates such as 20240131.

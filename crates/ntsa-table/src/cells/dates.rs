@@ -4,7 +4,7 @@ use super::bad_cell::{BadCell, Fault};
 use super::labels::Labels;
 use super::stamp::{self, Stamp};
 use crate::options::DateOrder::{self, DayFirst, MonthFirst};
-use crate::time::day::date_of;
+use crate::time::day::{DAY, SHORTEST_DAY, date_of};
 
 /// A column of dates, of times of day, or of both, read from their usual spellings.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Dates {
     first: Option<Stamp>,
     /// The offset from UTC of the first cell. All the others are moved to it.
     offset: Option<i32>,
+    /// Each row at which the offset changes, and the seconds by which rows are moved from there on.
+    shifts: Vec<(usize, f64)>,
     /// The first cell that reads in both orders, while the order is unknown.
     ambiguity: Option<BadCell>,
     pub(crate) first_bad: Option<BadCell>,
@@ -76,6 +78,9 @@ impl Dates {
             return None;
         }
         let shift = first.offset.zip(stamp.offset).map_or(0.0, |(first, this)| f64::from(first - this));
+        if shift != self.shifts.last().map_or(0.0, |&(_, shift)| shift) {
+            self.shifts.push((self.seconds.len(), shift));
+        }
         let reading = |order| stamp.seconds(order).map(|seconds| seconds + shift);
         if self.order.is_none() {
             match (reading(DayFirst), reading(MonthFirst)) {
@@ -118,6 +123,29 @@ impl Dates {
                 _ => {}
             }
         }
+        self.follow_local_dates();
         self.ambiguity.take()
+    }
+
+    /// Rows a day or more apart keep to the local clock when its offset changes, so they are moved back to it.
+    fn follow_local_dates(&mut self) {
+        let shifts = std::mem::take(&mut self.shifts);
+        if shifts.is_empty() || self.is_clock() {
+            return;
+        }
+        let mut local = self.seconds.clone();
+        let ends = shifts.iter().skip(1).map(|&(row, _)| row).chain([local.len()]);
+        for (&(start, shift), end) in shifts.iter().zip(ends) {
+            local[start..end].iter_mut().for_each(|time| *time -= shift);
+        }
+        let has_one_time_of_day = |times: &[f64]| {
+            let mut clocks = times.iter().filter(|time| !time.is_nan()).map(|time| time.rem_euclid(DAY));
+            clocks.next().is_some_and(|first| clocks.all(|clock| clock == first))
+        };
+        let is_within_a_day = |pair: &[f64]| pair[0] != pair[1] && (pair[1] - pair[0]).abs() < SHORTEST_DAY;
+        let is_daily = !self.seconds.windows(2).any(is_within_a_day);
+        if has_one_time_of_day(&local) || (is_daily && !has_one_time_of_day(&self.seconds)) {
+            (self.seconds, self.offset) = (local, None);
+        }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod dates;
 pub(crate) mod labels;
 pub(crate) mod numbers;
 pub(crate) mod stamp;
+mod texts;
 
 use dates::Dates;
 use labels::Labels;

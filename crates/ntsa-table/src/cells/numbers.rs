@@ -1,6 +1,7 @@
 //! A column of numbers.
 
 use super::bad_cell::{BadCell, Fault};
+use super::texts::Texts;
 
 /// A column of numbers, in which a bad cell is an error only once the column is used.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,7 @@ pub struct Numbers {
     /// How many cells hold text.
     pub(crate) texts: usize,
     pub(crate) first_bad: Option<BadCell>,
+    pub(crate) kept_texts: Texts,
 }
 
 impl Numbers {
@@ -26,6 +28,9 @@ impl Numbers {
     /// Adds a cell that gives no sample.
     pub fn push_bad(&mut self, fault: Fault, cell: &[u8]) {
         self.texts += usize::from(matches!(fault, Fault::Text | Fault::OtherDecimalMark));
+        if fault == Fault::Text {
+            self.kept_texts.record(self.values.len(), cell);
+        }
         self.first_bad.get_or_insert_with(|| BadCell::new(self.values.len(), cell, fault));
         self.values.push(f64::INFINITY);
     }
@@ -36,6 +41,6 @@ impl From<Vec<f64>> for Numbers {
         let infinite = values.iter().position(|value| value.is_infinite());
         let first_bad =
             infinite.map(|row| BadCell::new(row, values[row].to_string().as_bytes(), Fault::Infinite));
-        Self { values, texts: 0, first_bad }
+        Self { values, first_bad, ..Self::default() }
     }
 }

@@ -22,6 +22,28 @@ impl Stamp {
         self.dates != [None, None]
     }
 
+    pub fn is_date_alone(&self) -> bool {
+        self.has_date() && self.clock == 0.0 && self.offset.is_none()
+    }
+
+    pub fn later_by(self, seconds: f64) -> Self {
+        Self { clock: self.clock + seconds, ..self }
+    }
+
+    /// The order of day and month, if the date reads in only one.
+    pub fn only_order(&self) -> Option<DateOrder> {
+        match self.dates {
+            [Some(_), None] => Some(DateOrder::DayFirst),
+            [None, Some(_)] => Some(DateOrder::MonthFirst),
+            _ => None,
+        }
+    }
+
+    /// The fields of a date that reads in both orders, in the order in which they were written.
+    pub fn day_first_text(&self) -> String {
+        self.dates[0].map(|date| date.strftime("%d/%m/%Y").to_string()).unwrap_or_default()
+    }
+
     /// Seconds since 1970 on the local clock, or since midnight if there is no date.
     pub fn seconds(&self, order: DateOrder) -> Option<f64> {
         if !self.has_date() {
@@ -106,19 +128,22 @@ fn parse_date(text: &str) -> Option<[Option<Date>; 2]> {
 }
 
 fn parse_field(word: &str) -> Option<Field> {
+    match word.len() {
+        1 | 2 => digits(word).map(Field::Short),
+        4 if word.as_bytes()[0].is_ascii_digit() => digits(word).map(Field::Year),
+        _ => month_number(word).map(Field::MonthName),
+    }
+}
+
+/// The month, from 1, whose English name starts with these three or more letters.
+pub(crate) fn month_number(word: &str) -> Option<i8> {
     #[rustfmt::skip]
     const MONTHS: [&str; 12] = [
         "january", "february", "march", "april", "may", "june",
         "july", "august", "september", "october", "november", "december",
     ];
-    match word.len() {
-        1 | 2 => digits(word).map(Field::Short),
-        4 if word.as_bytes()[0].is_ascii_digit() => digits(word).map(Field::Year),
-        length => (1..)
-            .zip(MONTHS)
-            .find(|(_, name)| name.get(..length).is_some_and(|start| start.eq_ignore_ascii_case(word)))
-            .map(|(month, _)| Field::MonthName(month)),
-    }
+    let fits = |name: &str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    (1..).zip(MONTHS).find(|(_, name)| word.len() >= 3 && fits(name)).map(|(month, _)| month)
 }
 
 /// The first day of `2024Q1`, `2024-M01` or `2024-W05`.

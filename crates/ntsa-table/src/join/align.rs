@@ -11,6 +11,7 @@ use crate::groups::Groups;
 use crate::text::name_list;
 use crate::time::axis::Axis;
 use crate::time::calendar::Calendar;
+use crate::time::day::DAY;
 use crate::time::spelling::Spelling;
 use crate::time::step::TimeStep;
 use crate::timeline::Timeline;
@@ -54,16 +55,18 @@ pub(super) fn align(first: &Timeline, second: &Timeline) -> Result<Alignment, Er
 fn check_comparable(first: &Axis, second: &Axis) -> Result<(), Error> {
     let is_same_kind = match (first.spelling, second.spelling) {
         (Spelling::DateTime { offset: one }, Spelling::DateTime { offset: other }) => {
-            one.is_some() == other.is_some()
+            // Days follow the local date, which needs no zone.
+            let is_daily = |axis: &Axis| {
+                axis.calendar != Calendar::Even || axis.step_in_ticks.is_some_and(|step| step >= DAY)
+            };
+            one.is_some() == other.is_some() || (is_daily(first) && is_daily(second))
         }
         (Spelling::Date, Spelling::DateTime { .. }) | (Spelling::DateTime { .. }, Spelling::Date) => true,
-        (one, other) => one == other,
+        (one, other) => one == other && first.counts_back == second.counts_back,
     };
     if !is_same_kind {
-        return Err(Error::DifferentKindsOfTime {
-            first: first.spelling.kind(),
-            second: second.spelling.kind(),
-        });
+        let kind = |axis: &Axis| if axis.counts_back { "times before present" } else { axis.spelling.kind() };
+        return Err(Error::DifferentKindsOfTime { first: kind(first), second: kind(second) });
     }
     let is_same_step = |one: TimeStep, other: TimeStep| {
         one.unit == other.unit && (one.size - other.size).abs() < STEP_TOLERANCE * one.size

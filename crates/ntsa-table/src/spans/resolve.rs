@@ -69,6 +69,13 @@ impl Timeline {
             return Ok(vec![self.rows_from_source(first - 1..last, span)?]);
         };
 
+        // Ages are as often written from the smaller as from the older.
+        let (from, to) = match (from, to) {
+            (Some(End::Number(one)), Some(End::Number(other))) if axis.counts_back && one < other => {
+                (to, from)
+            }
+            ends => ends,
+        };
         let stretch = |end| stretch_of(end, axis).ok_or_else(wrong_kind);
         let start = from.map(stretch).transpose()?.map_or(f64::NEG_INFINITY, |times| times.start);
         let mut end = to.map(stretch).transpose()?.map_or(f64::INFINITY, |times| times.end);
@@ -127,6 +134,7 @@ fn stretch_of(end: End, axis: &Axis) -> Option<Range<f64>> {
     let is_dated = matches!(axis.spelling, Spelling::Date | Spelling::DateTime { .. });
     let (start, end) = match end {
         End::Number(number) if axis.spelling == Spelling::Number => {
+            let number = axis.as_written(number);
             let tolerance = ROUNDING * axis.step_in_ticks.unwrap_or(0.0);
             return Some(number - tolerance..(number + tolerance).next_up());
         }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::calendar::Calendar;
-use super::grid::{self, Gap, Grid, Misfit};
+use super::advice::natural_step;
+use super::calendar::{Calendar, is_weekday};
+use super::grid::{self, Gap, Grid, MAX_JITTER, Misfit, Steps};
+use super::names::{is_age, is_before_present};
 use super::spelling::Spelling;
 use super::step::TimeStep;
 use crate::error::Error;
@@ -28,6 +30,8 @@ pub(crate) struct Axis {
     times: Vec<f64>,
     pub spelling: Spelling,
     pub calendar: Calendar,
+    /// The source counts back from the present. `times` holds its numbers negated, so that they ascend.
+    pub counts_back: bool,
     /// `None` if no group has two rows.
     pub step_in_ticks: Option<f64>,
 }
@@ -51,6 +55,17 @@ impl Axis {
         if let Some(row) = values.iter().position(|time| !time.is_finite()) {
             return Err(Error::NotATime { place: place(row), column: name, text: String::new() });
         }
+        // Ages that are written as negative numbers ascend already.
+        let counts_back =
+            spelling == Spelling::Number && is_before_present(&name) && values.iter().any(|&age| age > 0.0);
+        if counts_back {
+            values.iter_mut().for_each(|age| *age = -*age);
+            notes.push(format!(
+                "`{name}` counts back from the present, so time runs from its largest value down"
+            ));
+        } else if spelling == Spelling::Number && is_age(&name) && !is_before_present(&name) {
+            notes.push(format!("`{name}` was taken to grow with time; if it counts back from the present, add `BP` to its name"));
+        }
         let is_reversed = groups.successors().all(|row| values[row] <= values[row - 1])
             && groups.successors().any(|row| values[row] < values[row - 1]);
         if is_reversed {
@@ -60,39 +75,86 @@ impl Axis {
         let place = |row: usize| place(if is_reversed { groups.mirror(row) } else { row });
 
         let calendar = Calendar::of(&values, groups, spelling);
-        let mut axis = Self { name, times: values, spelling, calendar, step_in_ticks: None };
+        let mut axis = Self { name, times: values, spelling, calendar, counts_back, step_in_ticks: None };
         let grid = grid::fit(groups, |row| calendar.tick(axis.times[row]))
-            .map_err(|misfit| axis.misfit_error(misfit, place))?;
-        axis.check_absent_rows(&grid.gaps, place)?;
+            .map_err(|misfit| axis.misfit_error(misfit, groups, place))?;
+        axis.check_absent_rows(&grid.gaps, axis.times.len(), place)?;
         axis.step_in_ticks = grid.step;
         axis.add_notes(&grid, notes);
         Ok(Fit { axis, is_reversed, gaps: grid.gaps })
     }
 
-    fn written(&self, row: usize) -> String {
-        self.spelling.write(self.times[row]).unwrap_or_default()
+    /// Turns a time of this axis into the source's own number, or the reverse.
+    pub fn as_written(&self, time: f64) -> f64 {
+        if self.counts_back { 0.0 - time } else { time }
     }
 
-    fn misfit_error(&self, misfit: Misfit, place: impl Fn(usize) -> Place) -> Error {
+    /// How many rows are absent between two times of a stream that has had `rows` rows.
+    pub fn absent_between(
+        &self,
+        previous: f64,
+        time: f64,
+        rows: usize,
+        place: Place,
+    ) -> Result<usize, Error> {
+        let step = self.step_in_ticks.unwrap_or(1.0);
+        let steps = (self.calendar.tick(time) - self.calendar.tick(previous)) / step;
+        let is_on_weekend = matches!(self.calendar, Calendar::BusinessDays { .. }) && !is_weekday(&time);
+        let fits = steps > 0.5 && (steps - steps.round()).abs() <= MAX_JITTER && !is_on_weekend;
+        let pair = || self.with_times(vec![previous, time]);
+        if !fits {
+            let misfit = if time > previous {
+                Misfit::Irregular { row: 1, step }
+            } else {
+                Misfit::Unsorted { row: 1 }
+            };
+            return Err(pair().misfit_error(misfit, &Groups::one(2), |_| place));
+        }
+        let absent = (steps.round() - 1.0) as usize;
+        if absent > 0 {
+            pair().check_absent_rows(&[Gap { before_row: 1, rows: absent }], rows, |_| place)?;
+        }
+        Ok(absent)
+    }
+
+    fn written(&self, row: usize) -> String {
+        self.spelling.write(self.as_written(self.times[row])).unwrap_or_default()
+    }
+
+    fn misfit_error(&self, misfit: Misfit, groups: &Groups, place: impl Fn(usize) -> Place) -> Error {
         let (Misfit::Unsorted { row } | Misfit::Repeated { row } | Misfit::Irregular { row, .. }) = misfit;
         let (place, column) = (place(row), self.name.clone());
         let (time, previous) = (self.written(row), self.written(row - 1));
         let ticks = match misfit {
             Misfit::Irregular { step, .. } => step,
-            _ if time == previous => return Error::RepeatedTime { place, column, time },
+            _ if time == previous => {
+                let advice = "correct the time, or remove the duplicate row".into();
+                return Error::RepeatedTime { place, column, time, advice };
+            }
             _ if self.times[row] < self.times[row - 1] => {
-                return Error::UnsortedTime { place, column, time, previous };
+                let advice = "correct the time, or sort the rows by time".into();
+                return Error::UnsortedTime { place, column, time, previous, advice };
             }
             // Two days of the same month.
             _ => 1.0,
         };
         let step = self.calendar.step(ticks, self.spelling).to_string();
-        Error::IrregularTime { place, column, time, previous, step }
+        let spacing = Steps::sample(groups, |row| self.times[row]).quantile(0.5).unwrap_or(1.0);
+        let advice = format!(
+            "pass --resample {} to average the rows into even steps",
+            natural_step(spacing, self.spelling)
+        );
+        Error::IrregularTime { place, column, time, previous, step: step.into(), advice: advice.into() }
     }
 
-    fn check_absent_rows(&self, gaps: &[Gap], place: impl Fn(usize) -> Place) -> Result<(), Error> {
+    fn check_absent_rows(
+        &self,
+        gaps: &[Gap],
+        rows: usize,
+        place: impl Fn(usize) -> Place,
+    ) -> Result<(), Error> {
         let absent = Gap::total(gaps);
-        let limit = max_absent_rows(self.times.len());
+        let limit = max_absent_rows(rows);
         match gaps.iter().max_by_key(|gap| gap.rows) {
             Some(&Gap { before_row: row, .. }) if absent > limit => Err(Error::TooManyAbsentRows {
                 place: place(row),
@@ -194,6 +256,6 @@ impl Axis {
             let tolerance = 1e-6 * step;
             time = if time.abs() < tolerance { 0.0 } else { grid::shortest_near(time, tolerance) };
         }
-        self.spelling.write(time)
+        self.spelling.write(self.as_written(time))
     }
 }

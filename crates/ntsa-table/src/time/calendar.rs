@@ -38,7 +38,6 @@ impl Calendar {
             let is_even = groups.successors().all(|row| (times[row] - times[row - 1]) % step == 0.0);
             return day_of_month(times, is_even).map_or(Self::Even, |day| Self::Months { day, clock });
         }
-        let is_weekday = |time: &f64| ((time / DAY).floor() + EPOCH_WEEKDAY).rem_euclid(7.0) < 5.0;
         let weekends = || groups.successors().filter(|&row| times[row] - times[row - 1] == 3.0 * DAY).count();
         if step == DAY && times.iter().all(is_weekday) && weekends() >= 2 {
             return Self::BusinessDays { clock };
@@ -100,6 +99,10 @@ impl Calendar {
             units.iter().find(|(_, length)| ticks % length == 0.0).unwrap_or(&units[units.len() - 1]);
         TimeStep { size: ticks / length, unit: Some(unit) }
     }
+}
+
+pub(crate) fn is_weekday(time: &f64) -> bool {
+    ((time / DAY).floor() + EPOCH_WEEKDAY).rem_euclid(7.0) < 5.0
 }
 
 /// The day on which a monthly series falls. One whose steps are `is_even` in seconds must keep to it exactly.

@@ -4,7 +4,7 @@ use crate::groups::Groups;
 
 /// How far, in steps, the distance between two rows may be from a whole number of steps.
 /// Thirds rounded to one decimal are a fifth off.
-const MAX_JITTER: f64 = 0.25;
+pub(super) const MAX_JITTER: f64 = 0.25;
 
 /// Jitter cancels out but a change of rate adds up: over this many rows it may not pass `MAX_DRIFT` steps.
 const DRIFT_ROWS: usize = 32;
