@@ -1,18 +1,33 @@
 //! Gathers rows of cells into columns of numbers, in one pass.
 
-use ntsa_table::{Cells, Dates, Draft, EmptyRows, Labels, LineNumbers, Numbers, check_shape, find_column};
+use ntsa_table::{
+    Cells, Dates, Draft, EmptyRows, Labels, LineNumbers, Numbers, check_shape, excerpt, find_column,
+};
 
 use crate::cell::number::{self, Mark};
-use crate::cell::{Kind, Missing};
-use crate::layout::Layout;
+use crate::cell::{Kind, Missing, serial};
+use crate::layout::{Layout, Line};
 use crate::record::Record;
 use crate::{Error, ReadOptions};
+
+/// More text than this below the last row of data is no footer.
+const MAX_FOOTER_BYTES: usize = 1 << 20;
+const MAX_FOOTER_LINES: usize = 500;
+
+/// What was passed over since the last row.
+#[derive(Default)]
+struct Skipped {
+    empty: EmptyRows,
+    comments: usize,
+}
 
 /// A column that is being filled.
 enum Filling {
     Numbers(Numbers, Mark),
     Dates(Dates),
-    Labels(Labels),
+    SerialDates(Dates, Mark),
+    /// With the last label, which a ditto mark repeats.
+    Labels(Labels, Vec<u8>),
 }
 
 pub(crate) struct Collector<'a> {
@@ -22,12 +37,14 @@ pub(crate) struct Collector<'a> {
     rows: usize,
     lines: LineNumbers,
     empty_rows: Vec<EmptyRows>,
-    pending: EmptyRows,
+    skipped: Skipped,
     next_line: u64,
     comments_within: usize,
-    pending_comments: usize,
-    /// The first row that is labelled as a total. It is data only if more data follow.
-    total: Option<Record>,
+    repeated_headers: usize,
+    /// Lines that are data only if more data follow, each with what was passed over above it.
+    footer: Vec<(Skipped, Record)>,
+    /// Why the last row is an error if another follows it.
+    unfinished_year: Option<Error>,
     has_seen_total: bool,
 }
 
@@ -47,7 +64,8 @@ impl<'a> Collector<'a> {
             .map(|wanted| find_column(&names, wanted));
         let labelled = labelled.collect::<Result<Vec<_>, _>>()?;
         let columns = layout.columns.iter().enumerate().map(|(index, column)| match column.kind {
-            _ if labelled.contains(&index) => Filling::Labels(Labels::default()),
+            _ if labelled.contains(&index) => Filling::Labels(Labels::default(), Vec::new()),
+            _ if column.is_serial_date => Filling::SerialDates(Dates::new(None), column.mark),
             Kind::Time => Filling::Dates(Dates::new(options.date_order)),
             _ => Filling::Numbers(Numbers::default(), column.mark),
         });
@@ -58,11 +76,12 @@ impl<'a> Collector<'a> {
             rows: 0,
             lines: LineNumbers::default(),
             empty_rows: Vec::new(),
-            pending: EmptyRows::default(),
+            skipped: Skipped::default(),
             next_line: 0,
             comments_within: 0,
-            pending_comments: 0,
-            total: None,
+            repeated_headers: 0,
+            footer: Vec::new(),
+            unfinished_year: None,
             has_seen_total: false,
         })
     }
@@ -71,25 +90,69 @@ impl<'a> Collector<'a> {
         if record.line < self.layout.first_line {
             return Ok(());
         }
+        self.layout.reclaim(record, self.missing);
         if record.is_comment {
-            self.pending_comments += 1;
+            self.skipped.comments += 1;
         } else if record.len() == 0 {
-            self.pending.blank_lines += 1;
+            self.skipped.empty.blank_lines += 1;
         } else if record.is_blank() {
-            self.pending.bare_rows += 1;
-        } else if !self.has_seen_total && is_total(record) {
-            (self.total, self.has_seen_total) = (Some(record.clone()), true);
+            self.skipped.empty.bare_rows += 1;
         } else {
-            if let Some(mut total) = self.total.take() {
-                self.push_data(&mut total)?;
+            match self.layout.asides.judge(record, !self.footer.is_empty(), self.missing) {
+                Line::RepeatedHeader if self.rows > 0 => self.repeated_headers += 1,
+                Line::Remark if self.rows > 0 && self.has_room_in_footer() => self.hold(record),
+                // A second row of that label shows that it is a site's name.
+                Line::Total if !self.has_seen_total || self.ends_with_other_total(record) => {
+                    self.has_seen_total = true;
+                    self.hold(record);
+                }
+                _ => {
+                    if !self.footer.is_empty() {
+                        self.push_footer_as_data()?;
+                    }
+                    self.push_data(record)?;
+                }
             }
-            self.push_data(record)?;
         }
         Ok(())
     }
 
+    /// Whether the footer has begun, and has no row with this label yet.
+    fn ends_with_other_total(&self, record: &Record) -> bool {
+        !self.footer.is_empty()
+            && self.has_room_in_footer()
+            && self.footer.iter().all(|(_, held)| held.cell(0) != record.cell(0))
+    }
+
+    fn has_room_in_footer(&self) -> bool {
+        self.footer.len() < MAX_FOOTER_LINES
+            && self.footer.iter().map(|(_, held)| held.bytes.len()).sum::<usize>() < MAX_FOOTER_BYTES
+    }
+
+    fn hold(&mut self, record: &Record) {
+        self.footer.push((std::mem::take(&mut self.skipped), record.clone()));
+    }
+
+    fn push_footer_as_data(&mut self) -> Result<(), Error> {
+        let below = std::mem::take(&mut self.skipped);
+        for (above, mut record) in std::mem::take(&mut self.footer) {
+            self.skipped = above;
+            self.push_data(&mut record)?;
+        }
+        self.skipped = below;
+        Ok(())
+    }
+
     fn push_data(&mut self, record: &mut Record) -> Result<(), Error> {
-        self.layout.fit(record)?;
+        if let Some(error) = &self.unfinished_year {
+            return Err(error.clone());
+        }
+        match self.layout.fit(record) {
+            Err(error @ Error::AbsentCells { .. }) if self.layout.may_be_unfinished_year(record) => {
+                self.unfinished_year = Some(error);
+            }
+            fitted => fitted?,
+        }
         check_shape(self.rows + 1, self.columns.len())?;
         if record.line != self.next_line {
             self.note_jump(record.line);
@@ -102,8 +165,9 @@ impl<'a> Collector<'a> {
     /// Empty rows and comments count only once data follow them.
     fn note_jump(&mut self, line: u64) {
         self.lines.jump(self.rows, line);
-        self.comments_within += std::mem::take(&mut self.pending_comments);
-        let mut empty = EmptyRows { before_row: self.rows, ..std::mem::take(&mut self.pending) };
+        let skipped = std::mem::take(&mut self.skipped);
+        self.comments_within += skipped.comments;
+        let mut empty = EmptyRows { before_row: self.rows, ..skipped.empty };
         if self.layout.is_double_spaced {
             empty.blank_lines = empty.blank_lines.saturating_sub(empty.bare_rows) / 2;
         }
@@ -121,10 +185,23 @@ impl<'a> Collector<'a> {
                     Err(fault) => numbers.push_bad(fault, cell),
                 },
                 Filling::Dates(dates) => dates.push(cell),
-                Filling::Labels(labels) => labels.push(cell)?,
+                Filling::SerialDates(dates, mark) => {
+                    let date = number::sample(cell, mark, self.missing).ok().and_then(serial::spell_days);
+                    dates.push(date.as_ref().map_or(cell, String::as_bytes));
+                }
+                Filling::Labels(labels, last) => {
+                    if cell != b"\"" || last.is_empty() {
+                        cell.clone_into(last);
+                    }
+                    labels.push(last)?;
+                }
             }
         }
         Ok(())
+    }
+
+    pub fn add_note(&mut self, note: String) {
+        self.layout.notes.push(note);
     }
 
     pub fn finish(self) -> Result<Draft, Error> {
@@ -135,8 +212,27 @@ impl<'a> Collector<'a> {
         if self.layout.is_double_spaced {
             notes.push("every second line is empty; this was read as double spacing".into());
         }
-        if let Some(total) = self.total {
-            notes.push(format!("the row of totals on line {} was skipped", total.line));
+        match &self.footer[..] {
+            [] => {}
+            [(_, only)] => notes.push(format!(
+                "line {}, below the data, was skipped: `{}`",
+                only.line,
+                excerpt(only.bytes.trim_ascii())
+            )),
+            [(_, first), .., (_, last)] => {
+                notes.push(format!("lines {} to {}, below the data, were skipped", first.line, last.line))
+            }
+        }
+        if self.repeated_headers > 0 {
+            notes.push(format!("repeated header lines skipped: {}", self.repeated_headers));
+        }
+        for (column, filling) in self.layout.columns.iter().zip(&self.columns) {
+            if matches!(filling, Filling::SerialDates(..)) {
+                notes.push(format!(
+                    "the numbers in `{}` were read as a spreadsheet's dates, in days since 1900",
+                    column.name
+                ));
+            }
         }
         if self.comments_within > 0 {
             notes.push(format!("comment lines skipped between rows of data: {}", self.comments_within));
@@ -146,18 +242,11 @@ impl<'a> Collector<'a> {
         for (column, filling) in self.layout.columns.into_iter().zip(self.columns) {
             let cells = match filling {
                 Filling::Numbers(numbers, _) => Cells::Numbers(numbers),
-                Filling::Dates(dates) => Cells::Dates(dates),
-                Filling::Labels(labels) => Cells::Labels(labels),
+                Filling::Dates(dates) | Filling::SerialDates(dates, _) => Cells::Dates(dates),
+                Filling::Labels(labels, _) => Cells::Labels(labels),
             };
             draft = draft.with_column(column.name, cells);
         }
         Ok(draft)
     }
-}
-
-fn is_total(record: &Record) -> bool {
-    const LABELS: [&[u8]; 5] = [b"total", b"totals", b"sum", b"mean", b"average"];
-    let first = if record.len() > 1 { record.cell(0) } else { &[] };
-    first.first().is_some_and(u8::is_ascii_alphabetic)
-        && LABELS.iter().any(|label| label.eq_ignore_ascii_case(first))
 }

@@ -66,6 +66,16 @@ pub enum Error {
     #[error("several sheets hold numbers ({}); choose one with --sheet", name_list(sheets))]
     SeveralSheets { sheets: Vec<String> },
 
+    /// A formula was written by a program that does not calculate.
+    #[error(
+        "row {line}, column {column} holds a formula with no saved value; \
+         open the workbook in a spreadsheet program, recalculate and save it"
+    )]
+    UnsavedFormula { line: u64, column: usize },
+    /// A sheet spans more cells than are held in memory.
+    #[error("the sheet spans more than the limit of {limit} cells; delete unused columns, or save it as CSV")]
+    SheetTooLarge { limit: usize },
+
     /// The cells were read, but their columns, times or groups are at fault.
     #[error(transparent)]
     Table(ntsa_table::Error),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cell::trim;
+use crate::cell::{failure, trim};
 
 /// A row of cells. Readers refill one record, so that a row costs no allocation.
 #[derive(Clone, Debug, Default)]
@@ -10,7 +10,11 @@ pub(crate) struct Record {
     pub line: u64,
     /// The line began with a comment mark, which is not part of the cells.
     pub is_comment: bool,
+    /// That mark is a `#` with no space after it, so it may belong to the first cell after all.
+    pub has_bare_hash: bool,
     pub has_quotes: bool,
+    /// A formula in the row has empty text for its saved value.
+    pub has_blank_formula: bool,
     pub bytes: Vec<u8>,
     /// Where each cell lies in `bytes`. Empty for a blank line.
     pub spans: Vec<Range<usize>>,
@@ -18,9 +22,25 @@ pub(crate) struct Record {
 
 impl Record {
     pub fn reset(&mut self, line: u64) {
-        (self.line, self.is_comment, self.has_quotes) = (line, false, false);
+        (self.line, self.is_comment, self.has_bare_hash, self.has_quotes) = (line, false, false, false);
+        self.has_blank_formula = false;
         self.bytes.clear();
         self.spans.clear();
+    }
+
+    /// Makes a row of a comment, with the `#` back in its first cell.
+    pub fn restore_hash(&mut self) {
+        (self.is_comment, self.has_bare_hash) = (false, false);
+        self.bytes.insert(0, b'#');
+        for (column, span) in self.spans.iter_mut().enumerate() {
+            *span = span.start + usize::from(column > 0)..span.end + 1;
+        }
+    }
+
+    /// Whether the row is a line of dashes, such as underlines a header.
+    pub fn is_rule(&self) -> bool {
+        self.cells().any(|cell| failure::is_run_of(b'-', cell))
+            && self.cells().all(|cell| cell.iter().all(|&byte| byte == b'-'))
     }
 
     pub fn len(&self) -> usize {

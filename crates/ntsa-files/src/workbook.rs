@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use ntsa_table::{Draft, check_shape, find_column, printable};
 
-use crate::cell::{Missing, number};
+use crate::cell::number::{self, Mark};
+use crate::cell::{Missing, serial};
 use crate::collect::Collector;
 use crate::layout::{HEAD_ROWS, Layout};
 use crate::record::Record;
@@ -17,6 +18,15 @@ pub(crate) const FORMAT: &str = ".xlsx workbook";
 
 /// The height of a sheet in Excel.
 const SHEET_ROWS: u64 = 1 << 20;
+
+/// Rows times columns. Empty cells cost nothing in the file, but 8 bytes each once read.
+const MAX_SHEET_CELLS: usize = 50_000_000;
+
+/// Longer text is cut. The file holds it once, however many cells repeat it.
+const MAX_CELL_BYTES: usize = 1024;
+
+/// A column of times of day counts on in hours for this many days. Anything later is a date.
+const MAX_CLOCK_DAYS: f64 = 2000.0;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -29,17 +39,31 @@ pub(crate) fn read(
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     // Number cells have no decimal mark of their own, and take the one that text cells are expected to have.
     let mark = options.decimal.unwrap_or('.');
+    let is_mark_given = options.decimal.is_some();
     let options = ReadOptions { decimal: Some(mark), ..options.clone() };
     let sheet = choose_sheet(&mut workbook, options.sheet.as_deref())?;
 
     let head = head(&mut workbook, &sheet, mark)?;
     let mut layout = Layout::find(&head, Separator::Byte(b','), &options, missing)?;
+    if !is_mark_given {
+        layout.columns.iter_mut().for_each(|column| column.mark = Mark::Sheet);
+    }
     if options.sheet.is_none() && workbook.sheet_names().len() > 1 {
         let note = format!("sheet `{}` was read; --sheet chooses another", printable(sheet.as_bytes()));
         layout.notes.insert(0, note);
     }
     let mut collector = Collector::new(layout, by, &options, missing)?;
-    for_each_row(&mut workbook, &sheet, mark, |record| collector.push(record).map(ControlFlow::Continue))?;
+    let mut first_blank_formula = None;
+    for_each_row(&mut workbook, &sheet, mark, |record| {
+        first_blank_formula = first_blank_formula.or(record.has_blank_formula.then_some(record.line));
+        collector.push(record).map(ControlFlow::Continue)
+    })?;
+    if let Some(line) = first_blank_formula {
+        collector.add_note(format!(
+            "formulas with an empty saved value, the first in row {line}, were read as empty cells; \
+             if they should have values, recalculate and save the workbook"
+        ));
+    }
     collector.finish()
 }
 
@@ -60,8 +84,11 @@ fn choose_sheet(workbook: &mut Workbook, wanted: Option<&str>) -> Result<String,
     let mut sheets = Vec::new();
     for sheet in visible.iter().filter(|_| visible.len() > 1) {
         // A cover sheet may hold a number or two.
-        let head = head(workbook, sheet, '.')?;
-        if head.iter().filter(|row| row.cells().any(number::is_number)).count() > 2 {
+        let has_numbers = match head(workbook, sheet, '.') {
+            Err(Error::UnsavedFormula { .. }) => true,
+            head => head?.iter().filter(|row| row.cells().any(number::is_number)).count() > 2,
+        };
+        if has_numbers {
             sheets.push(sheet.clone());
         }
     }
@@ -74,13 +101,16 @@ fn choose_sheet(workbook: &mut Workbook, wanted: Option<&str>) -> Result<String,
 /// The first rows, all padded to one width as in an export.
 fn head(workbook: &mut Workbook, sheet: &str, mark: char) -> Result<Vec<Record>, Error> {
     const MAX_HEAD_CELLS: usize = 1 << 20;
-    let (mut head, mut width) = (Vec::new(), 0);
+    const MAX_HEAD_BYTES: usize = 16 << 20;
+    let (mut head, mut width, mut bytes) = (Vec::new(), 0, 0);
     for_each_row(workbook, sheet, mark, |record| {
         if !record.is_blank() {
             width = width.max(record.len());
+            bytes += record.bytes.len();
             head.push(record.clone());
         }
-        let is_enough = head.len() == HEAD_ROWS || head.len() * width > MAX_HEAD_CELLS;
+        let is_enough =
+            head.len() == HEAD_ROWS || head.len() * width > MAX_HEAD_CELLS || bytes > MAX_HEAD_BYTES;
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
     head.iter_mut().for_each(|record| record.spans.resize(width, 0..0));
@@ -102,15 +132,25 @@ fn for_each_row(
         record.spans.push(0..0);
     };
     start_row(&mut record, 1);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        if *cell.get_value() == DataRef::Empty {
-            continue;
+    // Whether each column so far has held a time of day.
+    let mut are_clocks = Vec::new();
+    let mut filled_rows = 1;
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (line, column) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
+        match (&cell.value, &cell.formula) {
+            (DataRef::Empty, None) => continue,
+            (DataRef::Empty, Some(_)) => return Err(Error::UnsavedFormula { line, column: column + 1 }),
+            _ => {}
         }
-        let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
         if !(record.line..=SHEET_ROWS).contains(&line) {
             return Err(Error::Damaged { format: FORMAT, reason: format!("row {line} is out of place") });
         }
         check_shape(1, column + 1)?;
+        are_clocks.resize(are_clocks.len().max(column + 1), false);
+        filled_rows += usize::from(line > record.line);
+        if filled_rows.saturating_mul(are_clocks.len()) > MAX_SHEET_CELLS {
+            return Err(Error::SheetTooLarge { limit: MAX_SHEET_CELLS });
+        }
         for next in record.line + 1..=line {
             if visit(&mut record)?.is_break() {
                 return Ok(());
@@ -118,30 +158,33 @@ fn for_each_row(
             start_row(&mut record, next);
         }
         let start = record.bytes.len();
-        write_cell(cell.get_value(), mark, &mut record.bytes)?;
+        write_cell(&cell.value, mark, &mut are_clocks[column], &mut record.bytes)?;
         record.spans.resize(record.len().max(column + 1), 0..0);
         record.spans[column] = start..record.bytes.len();
+        record.has_blank_formula |= cell.formula.is_some() && record.bytes.len() == start;
         record.is_comment |= column == 0 && record.bytes.starts_with(b"# ");
     }
     visit(&mut record).map(drop)
 }
 
-fn write_cell(cell: &DataRef, mark: char, text: &mut Vec<u8>) -> std::io::Result<()> {
+fn write_cell(cell: &DataRef, mark: char, is_clock: &mut bool, text: &mut Vec<u8>) -> std::io::Result<()> {
     match cell {
         DataRef::Int(value) => write!(text, "{value}"),
         DataRef::Float(value) if mark == '.' => write!(text, "{value}"),
         DataRef::Float(value) => write!(text, "{}", value.to_string().replace('.', ",")),
         DataRef::String(value) | DataRef::DateTimeIso(value) | DataRef::DurationIso(value) => {
-            write!(text, "{value}")
+            write_shortened(value, text)
         }
-        DataRef::SharedString(value) => write!(text, "{value}"),
+        DataRef::SharedString(value) => write_shortened(value, text),
         DataRef::Bool(value) => write!(text, "{value}"),
         DataRef::Error(error) => write!(text, "{error}"),
-        // Past the year 9999, where Excel shows no date either.
-        DataRef::DateTime(time) if !(0.0..2_958_466.0).contains(&time.as_f64()) => {
+        DataRef::DateTime(time) if !serial::DAYS.contains(&time.as_f64()) => {
             write!(text, "{}", time.as_f64())
         }
-        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+        DataRef::DateTime(time)
+            if time.is_duration() || time.as_f64() < if *is_clock { MAX_CLOCK_DAYS } else { 1.0 } =>
+        {
+            *is_clock = true;
             let millis = (time.as_f64() * 86_400_000.0).round() as u64;
             write!(
                 text,
@@ -152,12 +195,13 @@ fn write_cell(cell: &DataRef, mark: char, text: &mut Vec<u8>) -> std::io::Result
                 millis % 1000
             )
         }
-        DataRef::DateTime(time) => {
-            let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
-            write!(text, "{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}.{milli:03}")
-        }
+        DataRef::DateTime(time) => write!(text, "{}", serial::spell(time)),
         DataRef::Empty => Ok(()),
     }
+}
+
+fn write_shortened(value: &str, text: &mut Vec<u8>) -> std::io::Result<()> {
+    text.write_all(&value.as_bytes()[..value.len().min(MAX_CELL_BYTES)])
 }
 
 fn damaged(error: XlsxError) -> Error {

@@ -19,7 +19,7 @@ impl Kind {
             Self::Empty
         } else if missing.matches_text(cell) {
             Self::Missing
-        } else if number::is_number(cell) {
+        } else if number::is_number(cell) || number::truth(cell).is_some() {
             Self::Number
         } else if ntsa_table::is_time(cell) {
             Self::Time

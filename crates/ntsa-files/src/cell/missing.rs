@@ -1,5 +1,6 @@
 //! What stands for a missing sample.
 
+use super::failure::is_run_of;
 use crate::ReadOptions;
 
 /// The spellings and values that stand for a missing sample.
@@ -26,6 +27,9 @@ impl Missing {
     }
 
     pub fn matches_text(&self, cell: &[u8]) -> bool {
-        cell.is_empty() || self.words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
+        cell.is_empty()
+            || is_run_of(b'*', cell)
+            || is_run_of(b'-', cell)
+            || self.words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
     }
 }

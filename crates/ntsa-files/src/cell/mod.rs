@@ -1,8 +1,10 @@
 //! What a single cell holds.
 
+pub(crate) mod failure;
 mod kind;
 mod missing;
 pub(crate) mod number;
+pub(crate) mod serial;
 
 pub(crate) use kind::Kind;
 pub(crate) use missing::Missing;

@@ -13,6 +13,8 @@ pub(crate) enum Mark {
     Unseen,
     /// Not seen yet, and there is reason to doubt `1.234` as well.
     Doubtful,
+    /// A sheet's numbers have a point, which says nothing about a `1,234` that was typed as text.
+    Sheet,
 }
 
 /// Reads a cell as a finite number, or as NaN if it is missing. The first cell to show its mark settles
@@ -32,7 +34,14 @@ fn unusual_sample(cell: &[u8], mark: &mut Mark, missing: &Missing) -> Result<f64
     if missing.matches_text(cell) {
         return Ok(f64::NAN);
     }
+    if let Some(value) = truth(cell) {
+        return Ok(value);
+    }
     let value = match *mark {
+        Mark::Sheet if cell.contains(&b',') && parse(cell, b'.').and(parse(cell, b',')).is_some() => {
+            return Err(Fault::Ambiguous);
+        }
+        Mark::Sheet => parse_either(cell),
         Mark::Point => parse(cell, b'.'),
         Mark::Comma => parse(cell, b','),
         Mark::Unseen | Mark::Doubtful if !has_mark(cell) => parse(cell, b'.'),
@@ -61,7 +70,18 @@ pub(crate) fn has_mark(cell: &[u8]) -> bool {
 
 /// Whether the cell is a number with one decimal mark or the other.
 pub(crate) fn is_number(cell: &[u8]) -> bool {
-    parse(cell, b'.').or_else(|| parse(cell, b',')).is_some()
+    parse_either(cell).is_some()
+}
+
+/// Reads a number with a decimal point, or failing that with a comma.
+pub(crate) fn parse_either(cell: &[u8]) -> Option<f64> {
+    parse(cell, b'.').or_else(|| parse(cell, b','))
+}
+
+/// 1 for `True` and 0 for `False`, in any letter case.
+pub(crate) fn truth(cell: &[u8]) -> Option<f64> {
+    let is_true = cell.eq_ignore_ascii_case(b"true");
+    (is_true || cell.eq_ignore_ascii_case(b"false")).then_some(f64::from(is_true))
 }
 
 /// Reads a number whose decimal mark is `decimal`.
@@ -119,4 +139,19 @@ fn copy_whole_part<'a>(cell: &'a [u8], decimal: u8, digits: &mut [u8]) -> Option
         }
     }
     (length > 0).then_some((length, rest))
+}
+
+/// The cell as a year, if it can be one.
+pub(crate) fn year(cell: &[u8]) -> Option<f64> {
+    parse(cell, b'.').filter(|year| cell.len() == 4 && (1000.0..=2500.0).contains(year))
+}
+
+/// Such as `0.3l7`, `<5`, `about 1.5`, a ditto mark or `#DIV/0!`, but not `sensor 1`.
+pub(crate) fn resembles_number(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let is_decimal = |word: &[u8]| has_mark(word) && is_number(word);
+    text.starts_with('#')
+        || text == "\""
+        || text.trim_start_matches(['-', '<', '>', '~', '(']).starts_with(char::is_numeric)
+        || cell.split(u8::is_ascii_whitespace).any(is_decimal)
 }

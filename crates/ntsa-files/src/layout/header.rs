@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use ntsa_table::printable;
 
-use super::shape::{Row, Shape};
+use super::numbered;
+use super::shape::{MAX_DETAIL_ROWS, MAX_HEADER_ROWS, Row, Shape};
+use crate::cell::number::resembles_number;
 use crate::cell::{Kind, number, trim};
 use crate::record::Record;
 use crate::separator::Separator;
-
-/// How far below a row of export details the real header may lie.
-const MAX_DETAIL_ROWS: usize = 100;
-
-/// How many rows a header may have: group names, names, units and the like.
-const MAX_HEADER_ROWS: usize = 4;
 
 pub(super) struct Top {
     /// Index into the shape's rows.
@@ -32,10 +28,12 @@ pub(super) fn find(
     let rows = &shape.rows;
     let mut first_row = first_data_row(shape)?;
     let mut header = None;
+    let mut has_numbers_for_names = false;
     if wanted != Some(false) {
         header = best_header(shape, &rows[..first_row], separator);
-        if header.is_none() && (wanted == Some(true) || is_header_of_numbers(shape, &rows[first_row])) {
+        if header.is_none() && (wanted == Some(true) || numbered::is_header(shape, first_row)) {
             header = names(shape, rows[first_row].record, separator).map(|names| (first_row, names));
+            has_numbers_for_names = header.is_some() && wanted.is_none();
             first_row += usize::from(header.is_some());
         }
     }
@@ -49,6 +47,12 @@ pub(super) fn find(
             "the data start on line {first_line}; {count} lines of text above them were skipped"
         )],
     };
+    if has_numbers_for_names {
+        let line = rows[first_row - 1].record.line;
+        notes.push(format!(
+            "the numbers on line {line} were read as names; if they are data, add --header no"
+        ));
+    }
     if header.is_none() && wanted.is_none() && resembles_default_names(shape, &rows[first_row]) {
         notes.push(format!(
             "line {first_line} was read as data; if it holds pandas' column numbers, add --header yes"
@@ -64,11 +68,18 @@ fn first_data_row(shape: &Shape) -> Option<usize> {
         // With no numbers at all, reading on below the first row gives an error that quotes a cell.
         return (rows.len() > 1).then_some(1);
     };
+    if rows.len() > first + 2 && is_span_of_table(shape, &rows[..=first]) {
+        first += 1 + rows[first + 1..].iter().position(|row| shape.may_be_data(row)).unwrap_or(0);
+    }
     // Details such as `Station,12` pass for data until the header turns up below them.
     let mut checked = first;
     for header in (first + 1..rows.len()).take(MAX_DETAIL_ROWS) {
         if header < first || !rows[header].is_text() || rows[header].record.used() < shape.used() {
             continue;
+        }
+        if rows[..first].iter().any(|above| above.record.cells().eq(rows[header].record.cells())) {
+            // The header is only repeated here, so the rows above it are data.
+            break;
         }
         let below = &rows[header + 1..];
         let Some(offset) = below.iter().position(|row| shape.may_be_data(row)) else { break };
@@ -82,7 +93,7 @@ fn first_data_row(shape: &Shape) -> Option<usize> {
     // Below a header, `0.3l7` is a mistyped first value rather than a second header.
     let is_mistyped = |row: &Row| {
         let mut cells = row.record.cells().filter(|cell| !cell.is_empty());
-        row.kinds.len() == shape.kinds.len() && cells.all(resembles_number)
+        !row.is_annotation && row.kinds.len() == shape.kinds.len() && cells.all(resembles_number)
     };
     while first > 1
         && is_mistyped(&rows[first - 1])
@@ -93,57 +104,68 @@ fn first_data_row(shape: &Shape) -> Option<usize> {
     Some(first)
 }
 
-/// Such as `0.3l7`, `<5`, `about 1.5` or `#DIV/0!`, but not `sensor 1`.
-fn resembles_number(cell: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(cell);
-    let is_decimal = |word: &[u8]| number::has_mark(word) && number::is_number(word);
-    text.starts_with('#')
-        || text.trim_start_matches(['-', '<', '>', '~', '(']).starts_with(char::is_numeric)
-        || cell.split(u8::is_ascii_whitespace).any(is_decimal)
+/// Whether the last of these rows only announces the table, as `1950 2020` does: it is far too narrow, and
+/// has no header above it.
+fn is_span_of_table(shape: &Shape, rows: &[Row]) -> bool {
+    let Some((row, above)) = rows.split_last() else { return false };
+    let is_two_years =
+        row.record.used() == 2 && row.record.cells().take(2).all(|cell| number::year(cell).is_some());
+    let cells = if is_two_years { 2 } else { row.kinds.len() };
+    2 * cells < shape.used()
+        && !row.kinds.contains(&Kind::Text)
+        && above
+            .iter()
+            .all(|row| 2 * row.record.used() < shape.used() || row.record.used() > shape.kinds.len())
 }
 
 /// Of the rows just above the data, the one that names the most columns; the lower one in a tie.
 fn best_header(shape: &Shape, above: &[Row], separator: Separator) -> Option<(usize, Vec<String>)> {
     let mut candidates = Vec::new();
     for (index, row) in above.iter().enumerate().rev().take(MAX_HEADER_ROWS) {
-        candidates.extend(names(shape, row.record, separator).map(|names| (index, names)));
+        if !row.is_annotation && !is_span_of_table(shape, &above[..=index]) {
+            candidates.extend(names(shape, row.record, separator).map(|names| (index, names)));
+        }
         if index > 0 && above[index - 1].record.line + 1 < row.record.line {
             break;
         }
     }
-    candidates.into_iter().max_by_key(|(index, names)| {
+    let (index, names) = candidates.into_iter().max_by_key(|(index, names)| {
         let named = || names.iter().take(shape.used()).filter(|name| !name.is_empty());
         (named().count(), named().filter(|name| !is_unit(name)).collect::<HashSet<_>>().len(), *index)
-    })
+    })?;
+    Some((index, complete_names(names, &above[index + 1..], separator)))
+}
+
+/// Tells names that occur twice apart by the rest of the header below them, as in `CO2` and `CO2 filled`.
+fn complete_names(mut names: Vec<String>, below: &[Row], separator: Separator) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let repeated: HashSet<_> =
+        names.iter().filter(|name| !name.is_empty() && !seen.insert(*name)).cloned().collect();
+    let width = names.len();
+    let is_in_columns =
+        |row: &&Row| !row.is_annotation && (separator != Separator::Spaces || row.kinds.len() == width);
+    for (column, name) in names.iter_mut().enumerate().filter(|(_, name)| repeated.contains(*name)) {
+        let words = below.iter().filter(is_in_columns).map(|row| printable(row.record.cell(column)));
+        for word in words.filter(|word| !word.is_empty() && !is_unit(word)) {
+            *name = format!("{name} {word}");
+        }
+    }
+    names
 }
 
 /// `TS` and `RN` are what Campbell loggers write below the time and the record number.
 fn is_unit(name: &str) -> bool {
     const UNITS: &str =
-        "- s ms sec min h d yr m mm cm km g kg mg V mV mA W K C Pa hPa kPa Hz ppm ppb unit units TS RN";
+        "- s ms sec min h d yr m mm cm km g kg mg V mV mA W K C Pa hPa kPa Hz ppm ppb Volt unit units TS RN";
     name.starts_with(['(', '[', '°', '%', 'µ'])
         || name.contains('/')
         || UNITS.split(' ').any(|unit| unit == name)
 }
 
-/// Whether the first row is a header such as `depth,10,20`, or the `,0,1` or `0,1,2` that pandas writes.
-fn is_header_of_numbers(shape: &Shape, row: &Row) -> bool {
-    shape.kinds[0].is_value()
-        && match row.kind(0) {
-            Kind::Text => !row.record.cell(0)[0].is_ascii_digit(),
-            Kind::Empty => row.kinds.len() > 1 && counts_from_zero(row, 1),
-            _ => row.kinds.len() > 2 && resembles_default_names(shape, row),
-        }
-}
-
-fn counts_from_zero(row: &Row, skipped: usize) -> bool {
-    row.record.cells().skip(skipped).zip(0..).all(|(cell, n)| cell == n.to_string().as_bytes())
-}
-
 /// Whether a row counts from 0 above one of decimals. In one or two columns, data may well begin so.
 fn resembles_default_names(shape: &Shape, row: &Row) -> bool {
     let below = shape.rows.iter().find(|other| other.record.line > row.record.line);
-    counts_from_zero(row, 0) && below.is_some_and(|below| below.record.cells().all(number::has_mark))
+    numbered::counts_from(0, row, 0) && below.is_some_and(|below| below.record.cells().all(number::has_mark))
 }
 
 /// The row's cells as names, if it has the width of a header.

@@ -1,22 +1,31 @@
 //! Where the table lies among titles, comments and headers, judged from the first rows of a file or sheet.
 
+mod asides;
+mod hashes;
 mod header;
 mod marks;
+mod numbered;
 mod shape;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use ntsa_table::name_or_position;
 
-use crate::cell::number::Mark;
-use crate::cell::{Kind, Missing};
+use crate::cell::number::{self, Mark};
+use crate::cell::{Kind, Missing, serial};
 use crate::record::Record;
 use crate::separator::Separator;
 use crate::{Error, ReadOptions};
+use asides::Asides;
+pub(crate) use asides::Line;
+use hashes::HashRows;
 use shape::Shape;
 
 /// How many rows the layout is judged from.
 pub(crate) const HEAD_ROWS: usize = 1000;
+
+const MONTHS: usize = 12;
 
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -27,6 +36,10 @@ pub(crate) struct Layout {
     /// Every row is followed by a blank line, as when line ends were converted twice.
     pub is_double_spaced: bool,
     pub notes: Vec<String>,
+    pub asides: Asides,
+    hash_rows: HashRows,
+    /// The year of the first row, if the table is wide enough to have a column for each month.
+    first_year: Option<f64>,
     is_aligned: bool,
 }
 
@@ -36,6 +49,8 @@ pub(crate) struct ColumnLayout {
     pub name: String,
     pub kind: Kind,
     pub mark: Mark,
+    /// The numbers are dates, counted in days as by a spreadsheet.
+    pub is_serial_date: bool,
     /// Where in the line all the cells of a space-aligned column start, or end, if they agree.
     edges: [Option<usize>; 2],
 }
@@ -47,11 +62,15 @@ impl Layout {
         options: &ReadOptions,
         missing: &Missing,
     ) -> Result<Self, Error> {
+        let hash_rows = HashRows::find(head, missing);
+        let mut head = head.to_vec();
+        head.iter_mut().for_each(|record| hash_rows.reclaim(record, missing));
+        let head = &head[..];
         let shape = Shape::of(head, missing).ok_or(Error::Empty)?;
         let top = header::find(&shape, head, separator, options.header).ok_or(Error::Empty)?;
         let data: Vec<_> = shape.rows[top.first_row..].iter().map(|row| row.record).collect();
         let has_header = top.names.is_some();
-        let names = top.names.unwrap_or_else(|| vec![String::new(); shape.kinds.len()]);
+        let names = top.names.map_or_else(|| vec![String::new(); shape.kinds.len()], keep_positions_apart);
         let marks = marks::find(&data, names.len(), separator, options.decimal);
         let full: Vec<_> = data.iter().filter(|row| row.len() == names.len()).collect();
         let shared_edge = |column: usize, edge: fn(&Range<usize>) -> usize| {
@@ -59,6 +78,11 @@ impl Layout {
             edges.next().filter(|&first| edges.all(|edge| edge == first))
         };
         let columns = names.into_iter().zip(marks).enumerate().map(|(column, (name, mark))| ColumnLayout {
+            is_serial_date: shape.kinds.get(column) == Some(&Kind::Number)
+                && serial::are_dates(
+                    &name,
+                    data.iter().filter_map(|row| number::parse_either(row.cell(column))),
+                ),
             name,
             kind: shape.kinds.get(column).copied().unwrap_or(Kind::Empty),
             mark,
@@ -71,6 +95,9 @@ impl Layout {
             first_line: data[0].line,
             is_double_spaced: data.len() > 8 && distances().all(|distance| distance % 2 == 0),
             notes: top.notes,
+            asides: Asides::new(&shape, top.first_row),
+            hash_rows,
+            first_year: number::year(data[0].cell(0)).filter(|_| shape.kinds.len() > MONTHS),
             is_aligned: separator == Separator::Spaces,
         })
     }
@@ -78,6 +105,20 @@ impl Layout {
     /// The columns' names, with positions standing in for those that have none.
     pub fn names(&self) -> Vec<String> {
         self.columns.iter().enumerate().map(|(index, column)| name_or_position(&column.name, index)).collect()
+    }
+
+    /// Turns a comment back into a row, if its `#` is part of a cell.
+    #[inline]
+    pub fn reclaim(&self, record: &mut Record, missing: &Missing) {
+        if record.has_bare_hash {
+            self.hash_rows.reclaim(record, missing);
+        }
+    }
+
+    /// Whether the row may be the latest year of a table of months, and lack those still to come.
+    pub fn may_be_unfinished_year(&self, record: &Record) -> bool {
+        record.len() <= MONTHS + 1
+            && self.first_year.is_some_and(|first| number::year(record.cell(0)) > Some(first))
     }
 
     /// Checks a row's width, and moves the cells of a short space-aligned row under their columns.
@@ -103,4 +144,15 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// A column without a name goes by its position. Where that is another's name, it is called as in pandas.
+fn keep_positions_apart(mut names: Vec<String>) -> Vec<String> {
+    let taken: HashSet<_> = names.iter().cloned().collect();
+    for (index, name) in names.iter_mut().enumerate() {
+        if name.is_empty() && taken.contains(&name_or_position(name, index)) {
+            *name = format!("Unnamed: {index}");
+        }
+    }
+    names
 }

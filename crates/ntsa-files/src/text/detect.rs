@@ -43,6 +43,10 @@ pub(crate) fn choose(head: &[u8], options: &ReadOptions, missing: &Missing) -> R
         let (mut rows, obstacle) = split_head(head, separator);
         too_wide = too_wide
             .or(obstacle.filter(|error| matches!(error, Error::Table(TableError::TooManyColumns { .. }))));
+        // If nothing else holds values, the lines that start with `#` may be the rows of sites named so.
+        if rows.iter().all(|row| row.is_comment || value_bytes(row, separator, missing) == 0) {
+            rows.iter_mut().filter(|row| row.has_bare_hash).for_each(Record::restore_hash);
+        }
         rows.retain(|row| !row.is_comment && !row.is_blank());
         let score = rows.iter().map(|row| value_bytes(row, separator, missing)).sum();
         if score > best.0 {

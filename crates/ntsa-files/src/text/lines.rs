@@ -52,6 +52,28 @@ impl<R: Read> Lines<R> {
         (self.start, self.number, self.keeps_head, self.after_return) = (0, 0, false, false);
     }
 
+    /// Shows the coming lines to `judge` until it gives an answer, and leaves them unread. `None` if the
+    /// input ends first, or [`MAX_LINE_BYTES`] have been shown.
+    pub fn look_ahead<T>(&mut self, mut judge: impl FnMut(&[u8]) -> Option<T>) -> Result<Option<T>, Error> {
+        if !self.keeps_head && self.start > MAX_LINE_BYTES {
+            self.forget_read_lines();
+        }
+        let before = (self.start, self.number, self.keeps_head, self.after_return);
+        self.keeps_head = true;
+        let mut answer = None;
+        while answer.is_none() && self.start - before.0 <= MAX_LINE_BYTES {
+            let Some(line) = self.next()? else { break };
+            answer = judge(line);
+        }
+        (self.start, self.number, self.keeps_head, self.after_return) = before;
+        Ok(answer)
+    }
+
+    fn forget_read_lines(&mut self) {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+    }
+
     pub fn next(&mut self) -> Result<Option<&[u8]>, Error> {
         let mut searched = 0;
         let length = loop {
@@ -82,8 +104,7 @@ impl<R: Read> Lines<R> {
 
     fn refill(&mut self) -> Result<(), Error> {
         if !self.keeps_head {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.forget_read_lines();
         }
         if self.buffer.len() < self.end + CHUNK {
             self.buffer.resize(self.end + CHUNK, 0);

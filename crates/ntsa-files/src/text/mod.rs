@@ -2,6 +2,7 @@
 
 mod detect;
 pub(crate) mod lines;
+mod quotes;
 pub(crate) mod split;
 
 use std::io::Read;

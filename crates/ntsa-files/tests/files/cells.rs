@@ -7,7 +7,12 @@ use crate::{assert_refused, read, read_with, samples};
 #[test]
 fn the_column_numbers_that_pandas_writes() {
     assert_eq!(samples(&read("0,1,2\n0.5,1.5,2.5\n0.1,7.5,0.3\n"), Some("1")), "1.5 7.5");
-    assert!(read("0\n0.5\n0.25\n").notes()[0].contains("--header yes"));
+    let lone = read("0\n0.5\n0.25\n");
+    assert_eq!(samples(&lone, None), "0.5 0.25");
+    assert!(lone.notes()[0].contains("--header no"));
+    let indexed = read(",0,1,2\n0,0.5,1.5,2.5\n1,0.1,7.5,0.3\n");
+    assert_eq!(indexed.series_names(), ["0", "1", "2"]);
+    assert_eq!(samples(&indexed, Some("1")), "1.5 7.5");
 }
 
 #[test]

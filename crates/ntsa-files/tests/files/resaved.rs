@@ -1,9 +1,12 @@
-//! The sunspot and CO2 files, saved in other ways, give the same table as the originals.
+//! The sunspot and CO2 files, saved in other ways, give the same table as the originals. So do
+//! random tables.
 
 use std::path::Path;
 
 use jiff::civil::Date;
 use ntsa_files::{Error, ReadOptions, Table, read_path, read_stream};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::{npy, read, samples};
@@ -204,5 +207,42 @@ fn as_arrays() {
             let table = read_stream(&file[..], &ReadOptions::default()).unwrap();
             assert!(samples(&table, None) == samples(&fixture.table, None));
         }
+    }
+}
+
+const PREAMBLES: [&str; 5] =
+    ["", "# Gauge\n", "\"Station 5, north\"\n", "\"Measured daily,\nsince 1958\"\n", "\"5 inch gauge\n"];
+const SUBHEADERS: [&str; 5] =
+    ["", "20d,14n,5s\n", "(UTC),[ppm],\n", "---,---,---\n", "Day,Volt,,-1e-3,2e-6\n"];
+const REMARKS: [&str; 5] = ["ok", "\"", " \"wet, cold\"", "\"two\nlines\"", "#1"];
+const GAPS: [&str; 4] = ["", "NA", "***", "---"];
+const FOOTERS: [&str; 5] =
+    ["", "Source: the observatory\n", "-99.9\nAn index\n1950 to 2020\n", "Total,5,\nMean,2,\n", "\nEnd\n"];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn random_tables_in_published_shapes(
+        rows in prop::collection::vec((prop::option::weighted(0.9, -50.0..50.0f64), 0..REMARKS.len()), 12..60),
+        [preamble, subheader, footer] in prop::array::uniform3(0..5usize),
+        gap in 0..GAPS.len(),
+        header_every in 5..80usize,
+    ) {
+        let header = "date,x,remark\n";
+        let (mut clean, mut published) = ("date,x\n".to_owned(), [PREAMBLES[preamble], header, SUBHEADERS[subheader]].concat());
+        let days = jiff::civil::date(2020, 2, 20).series(jiff::Span::new().days(1));
+        for (row, (day, (value, remark))) in days.zip(rows).enumerate() {
+            // A column with no value at all is no series.
+            let value = value.or((row == 3).then_some(0.5));
+            let cell = |gap: &str| value.map_or(gap.into(), |value| value.to_string());
+            if row > 0 && row % header_every == 0 {
+                published += header;
+            }
+            clean += &format!("{day},{}\n", cell(""));
+            published += &format!("{day},{},{}\n", cell(GAPS[gap]), REMARKS[remark]);
+        }
+        published += FOOTERS[footer];
+        Fixture { table: read(&clean), text: clean }.assert_same(&published, &published, &ReadOptions::default());
     }
 }

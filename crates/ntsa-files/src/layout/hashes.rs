@@ -1,0 +1,71 @@
+//! Tells rows that begin with `#`, such as those of a site named `#1`, from comments.
+
+use std::collections::HashSet;
+
+use super::shape::Shape;
+use crate::cell::{Kind, Missing, failure};
+use crate::record::Record;
+
+/// What a line that begins with `#` must be like to be a row of this table.
+#[derive(Debug, Default)]
+pub(super) struct HashRows {
+    /// The first line that is no comment. Above it, only a number such as `#1` is a label.
+    first_plain_line: u64,
+    kinds: Vec<Kind>,
+    /// A known label behind a `#` is a row that was commented out.
+    labels: HashSet<Vec<u8>>,
+}
+
+impl HashRows {
+    pub fn find(head: &[Record], missing: &Missing) -> Self {
+        let plain = || head.iter().filter(|record| !record.is_comment && !record.is_blank());
+        let first_plain_line = plain().next().map_or(u64::MAX, |record| record.line);
+        let has_plain_rows = plain().filter(|record| has_value(record, 0, missing)).count() > 2;
+        let mut rows = Self { first_plain_line, ..Self::default() };
+        // With every site named so, the lines in question are all that shows the table's shape.
+        let mut restored = Vec::new();
+        if !has_plain_rows {
+            let candidates = head.iter().filter(|row| rows.may_be_row(row) && has_value(row, 1, missing));
+            restored.extend(candidates.cloned().map(|mut row| {
+                row.restore_hash();
+                row
+            }));
+            restored.extend(plain().cloned());
+        }
+        let shape = Shape::of(if has_plain_rows { head } else { &restored }, missing);
+        rows.kinds = shape.map_or(Vec::new(), |shape| shape.kinds);
+        if rows.kinds.first() == Some(&Kind::Text) {
+            rows.labels = plain().map(|record| record.cell(0).to_vec()).collect();
+        }
+        rows
+    }
+
+    fn may_be_row(&self, record: &Record) -> bool {
+        record.has_bare_hash
+            && (record.line > self.first_plain_line || record.cell(0).first().is_some_and(u8::is_ascii_digit))
+    }
+
+    /// Turns the comment back into a row, if it is one.
+    pub fn reclaim(&self, record: &mut Record, missing: &Missing) {
+        if !self.may_be_row(record) || record.len() < self.kinds.len() || record.used() > self.kinds.len() {
+            return;
+        }
+        let mut row = record.clone();
+        row.restore_hash();
+        let is_overflow =
+            failure::is_overflow(row.cell(0)) && (row.len() == 1 || has_value(&row, 1, missing));
+        let fits = |(cell, usual): (&[u8], &Kind)| {
+            !usual.is_value() || Kind::of(cell, missing) != Kind::Text || cell.starts_with(b"#")
+        };
+        let is_labelled = matches!(self.kinds[..], [Kind::Text, _, ..])
+            && !self.labels.contains(record.cell(0))
+            && row.cells().zip(&self.kinds).all(fits);
+        if is_overflow || is_labelled {
+            *record = row;
+        }
+    }
+}
+
+fn has_value(record: &Record, from_column: usize, missing: &Missing) -> bool {
+    record.cells().skip(from_column).any(|cell| Kind::of(cell, missing).is_value())
+}
