@@ -50,6 +50,8 @@ pub(crate) struct Choice<'a> {
     pub dim: Option<usize>,
     pub lag: Option<usize>,
     pub horizon: isize,
+    /// The steps past the end for which the state must leave a library; 0 for none.
+    pub steps: usize,
     pub transform: Transform,
     /// Disjoint ranges of samples. No other sample is read.
     pub library: &'a [Range<usize>],
@@ -97,7 +99,25 @@ impl Choice<'_> {
             progress: self.progress.clone(),
             ..ScanOptions::default()
         };
-        let best = crate::select(&scan(known, &options)?.scores)?;
+        let mut scores = scan(known, &options)?.scores;
+        let best = crate::select(&scores)?;
+        for (&dim, row) in options.dims.iter().zip(&mut scores.scores) {
+            for (&lag, folds) in options.lags.iter().zip(row) {
+                if !self.leaves_library(series, data.variables.len(), dim, lag) {
+                    folds.clear();
+                }
+            }
+        }
+        // If no state leaves one, the forecast itself says why.
+        let best = crate::select(&scores).unwrap_or(best);
         Ok((best.dim, best.lag))
+    }
+
+    /// Whether short groups still hold enough states that are followed by the farthest step.
+    fn leaves_library(&self, series: Series, variables: usize, dim: usize, lag: usize) -> bool {
+        let reach = (dim - 1) * lag + usize::from(self.transform.difference) + self.steps;
+        let runs = series.group_ranges().flat_map(|group| series.values[group].split(|value| value.is_nan()));
+        self.steps == 0
+            || runs.map(|run| run.len().saturating_sub(reach)).sum::<usize>() > 2 * (variables * dim + 1)
     }
 }

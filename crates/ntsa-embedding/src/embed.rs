@@ -3,8 +3,8 @@ use nalgebra::DMatrix;
 use ntsa_neighbors::internal::level;
 
 use crate::{
-    Error, MAX_DIM, MAX_MATRIX_VALUES, Series,
-    limits::{POSITIVE, check_count},
+    Error, MAX_DIM, Series,
+    limits::{POSITIVE, check_count, room_for_matrix},
 };
 
 /// One coordinate of a state: the value of a variable, `lag` samples before the state's origin.
@@ -90,13 +90,10 @@ pub fn embed(variables: &[Series], terms: &[Term]) -> Result<Embedding, Error> {
             needed: 1,
         });
     }
-    if rows * columns > MAX_MATRIX_VALUES {
-        return Err(Error::MatrixTooLarge { rows, columns });
-    }
     let is_unbroken = origins[rows - 1] - origins[0] + 1 == rows;
     let runs: Vec<&[usize]> =
         if is_unbroken { vec![&origins] } else { origins.chunk_by(|a, b| a + 1 == *b).collect() };
-    let mut values = Vec::with_capacity(rows * columns);
+    let mut values = room_for_matrix(rows, columns)?;
     for term in terms {
         let source = variables[term.variable].values;
         runs.iter().for_each(|run| values.extend_from_slice(&source[run[0] - term.lag..][..run.len()]));

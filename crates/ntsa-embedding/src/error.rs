@@ -41,6 +41,8 @@ pub enum Error {
     UnknownVariable { variable: usize, variables: usize },
     #[error("a matrix of {rows} by {columns} values exceeds the limit of {MAX_MATRIX_VALUES}")]
     MatrixTooLarge { rows: usize, columns: usize },
+    #[error("a matrix of {rows} by {columns} values takes {} MiB, which is more memory than there is", (rows * columns) >> 17)]
+    OutOfMemory { rows: usize, columns: usize },
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -46,7 +46,7 @@ pub use series::{Pooling, Series};
 pub mod internal {
     pub use crate::{
         fourier::fourier_plans,
-        limits::{SIDE_BY_SIDE, check_count, check_real},
+        limits::{SIDE_BY_SIDE, check_count, check_real, room_for_matrix},
         random::stream,
         samples::{mean, unit_for},
     };

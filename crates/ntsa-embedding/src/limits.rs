@@ -26,3 +26,13 @@ pub fn check_real(name: &'static str, value: f64, range: RangeInclusive<f64>) ->
     let (min, max) = (*range.start(), *range.end());
     if range.contains(&value) { Ok(value) } else { Err(Error::Real { name, value, min, max }) }
 }
+
+/// An empty vector with room for a matrix. One that is past the limit or does not fit in memory is an error.
+pub fn room_for_matrix(rows: usize, columns: usize) -> Result<Vec<f64>, Error> {
+    if rows.saturating_mul(columns) > MAX_MATRIX_VALUES {
+        return Err(Error::MatrixTooLarge { rows, columns });
+    }
+    let mut values = Vec::new();
+    values.try_reserve_exact(rows * columns).map_err(|_| Error::OutOfMemory { rows, columns })?;
+    Ok(values)
+}

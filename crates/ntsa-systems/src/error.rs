@@ -13,6 +13,9 @@ pub const MAX_MAGNITUDE: f64 = 1e9;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The caller stopped the work.
+    #[error("cancelled")]
+    Cancelled,
     /// The text names no system or noise.
     #[error("unknown {kind} `{name}`; choose from: {}", known.join(", "))]
     UnknownName {

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::error::{Error, MAX_STEPS, check_finite, check_size, require};
-use crate::orbit::{Halt, check_bounded};
+use crate::orbit::{Halt, Orbit, check_bounded};
 use crate::random::Stream;
 use crate::system::System;
 
@@ -59,7 +59,7 @@ impl System {
     ///
     /// If `samples` is past [`MAX_VALUES`](crate::MAX_VALUES) or needs more than [`MAX_STEPS`].
     pub fn series(self, samples: usize) -> Result<Vec<f64>, Error> {
-        self.sample(samples, 1, &Simulation::default())
+        self.sample(samples, 1, &Simulation::default(), &|| false)
     }
 
     /// Samples every variable. Equal arguments give equal output, and a longer run extends a shorter one.
@@ -79,8 +79,19 @@ impl System {
     /// If an option is invalid, the run is past [`MAX_VALUES`](crate::MAX_VALUES) or [`MAX_STEPS`], or
     /// the orbit diverges or is too stiff to follow.
     pub fn simulate(self, samples: usize, options: &Simulation) -> Result<Trajectory, Error> {
+        self.simulate_until(samples, options, &|| false)
+    }
+
+    /// As [`simulate`](Self::simulate), but it ends with [`Error::Cancelled`] once `is_cancelled`, which is asked
+    /// before each sample.
+    pub fn simulate_until(
+        self,
+        samples: usize,
+        options: &Simulation,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Trajectory, Error> {
         let variables = self.variables().len();
-        let values = self.sample(samples, variables, options)?;
+        let values = self.sample(samples, variables, options, is_cancelled)?;
         Ok(Trajectory {
             states: DMatrix::from_vec(samples, variables, values),
             step: self.checked_step(options)?,
@@ -88,7 +99,13 @@ impl System {
     }
 
     /// The first `columns` variables, one whole series after another.
-    fn sample(self, samples: usize, columns: usize, options: &Simulation) -> Result<Vec<f64>, Error> {
+    fn sample(
+        self,
+        samples: usize,
+        columns: usize,
+        options: &Simulation,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<f64>, Error> {
         check_size(samples, columns)?;
         let step = self.checked_step(options)?;
         let parameters = self.checked_parameters(options)?;
@@ -113,15 +130,17 @@ impl System {
             return Err(Error::TooManySteps { system: self.name(), steps, limit: MAX_STEPS });
         }
 
+        let advance = |orbit: &mut dyn Orbit, time: f64, reached: f64| match is_cancelled() {
+            true => Err(Error::Cancelled),
+            false => orbit.advance(time).map_err(|halt| self.explain(halt, reached)),
+        };
         for skipped in 1..=skips {
-            orbit.advance(skip).map_err(|halt| self.explain(halt, skipped as f64 * skip))?;
+            advance(&mut *orbit, skip, skipped as f64 * skip)?;
         }
         let mut values = vec![0.0; samples * columns];
         for row in 0..samples {
             if row > 0 {
-                orbit
-                    .advance(step)
-                    .map_err(|halt| self.explain(halt, skips as f64 * skip + row as f64 * step))?;
+                advance(&mut *orbit, step, skips as f64 * skip + row as f64 * step)?;
             }
             for (column, &value) in orbit.state()[..columns].iter().enumerate() {
                 values[column * samples + row] = value;

@@ -178,6 +178,7 @@ fn fill_row(
                 dim: None,
                 lag: Some(lag),
                 horizon: lag as isize,
+                steps: 0,
                 transform,
                 library,
                 mask,

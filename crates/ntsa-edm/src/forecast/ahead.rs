@@ -1,5 +1,7 @@
 //! Forecasts past the end of the data.
 
+use std::collections::BTreeSet;
+
 use nalgebra::DMatrix;
 use ntsa_embedding::{MAX_MATRIX_VALUES, internal::check_count};
 
@@ -17,6 +19,9 @@ use crate::{Data, Error, error::check_size};
 /// The most steps past the end.
 pub const MAX_STEPS: usize = 100_000;
 
+/// A gap at a group's end that is longer than this, and than the steps, is not iterated across.
+const LONGEST_ITERATED_GAP: usize = 24;
+
 /// How to forecast several steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
@@ -27,6 +32,13 @@ pub enum Strategy {
     Direct,
     /// One step at a time, feeding each forecast back in. It keeps moving like the system, right or not.
     Iterated,
+}
+
+impl Strategy {
+    /// The farthest horizon that the library must reach, besides that of the options.
+    fn direct_steps(self, steps: usize) -> usize {
+        if self == Self::Direct { steps } else { 0 }
+    }
 }
 
 /// The result of [`forecast_ahead`]. Matrices have a row for each step of each group, and a column for each
@@ -80,16 +92,20 @@ pub fn forecast_with_future<'a>(
     options: &ForecastOptions,
 ) -> Result<(Forecast, Future), Error> {
     let data = data.into();
-    let settled = options.settled(data.clone())?;
+    let settled = options.settled_for(&data, strategy.direct_steps(steps))?;
     Ok((forecast(data.clone(), &settled)?, forecast_ahead(data, steps, strategy, &settled)?))
 }
 
 fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions) -> Result<Future, Error> {
-    let mut setup = Setup::new(data, options)?;
+    let mut setup = Setup::for_steps(data, options, strategy.direct_steps(steps))?;
     let (starts, gaps): (Vec<usize>, Vec<usize>) = last_origins(&setup, strategy)?.into_iter().unzip();
     let rows =
         check_size("groups × steps", &[starts.len(), steps], MAX_MATRIX_VALUES / 8 / data.targets.len())?;
-    let farthest = gaps.iter().max().unwrap_or(&0) + steps;
+    // Only the horizons that some group needs are forecast, so a long gap in one costs no more than a short one.
+    let is_iterated = |gap: &usize| strategy == Strategy::Iterated && *gap <= steps.max(LONGEST_ITERATED_GAP);
+    let iterated_steps = gaps.iter().copied().filter(is_iterated).max().map_or(0, |gap| gap + steps);
+    let needed = gaps.iter().flat_map(|gap| gap + 1..=gap + steps);
+    let direct_horizons: BTreeSet<usize> = needed.filter(|&horizon| horizon > iterated_steps).collect();
     let theiler = setup.rules().inner_window(setup.reach());
     let settings = setup.settings(&setup.library(&setup.problem.states(&setup.terms)?)?, theiler);
 
@@ -112,19 +128,22 @@ fn run(data: &Data, steps: usize, strategy: Strategy, options: &ForecastOptions)
         }
         options.progress.advance(1)
     };
-    options.progress.begin("steps ahead", farthest);
-    match strategy {
-        Strategy::Direct => {
-            // The farthest comes first, since it is the one that the series may be too short for.
-            for horizon in (gaps.iter().min().unwrap_or(&0) + 1..=farthest).rev() {
-                data.check_horizon(horizon as isize)?;
-                setup.problem.set_horizon(horizon as isize);
-                record(horizon, direct(&setup, &starts, horizon)?)?;
-            }
-        }
-        Strategy::Iterated => {
-            setup.problem.set_horizon(1);
-            iterate(&setup, &starts, farthest, &mut record)?;
+    options.progress.begin("steps ahead", iterated_steps + direct_horizons.len());
+    if iterated_steps > 0 {
+        setup.problem.set_horizon(1);
+        iterate(&setup, &starts, iterated_steps, &mut record)?;
+    }
+    // The farthest comes first, since it is the one that the series may be too short for.
+    let reached_by_some_group = gaps.iter().min().unwrap_or(&0) + steps;
+    for &horizon in direct_horizons.iter().rev() {
+        let step = data.check_horizon(horizon as isize).and_then(|()| {
+            setup.problem.set_horizon(horizon as isize);
+            direct(&setup, &starts, horizon)
+        });
+        match step {
+            // One group that ended long ago gets no forecast, and the others carry on.
+            Err(Error::Horizon { .. } | Error::SmallLibrary { .. }) if horizon > reached_by_some_group => {}
+            step => record(horizon, step?)?,
         }
     }
     Ok(Future {

@@ -28,7 +28,12 @@ impl ForecastOptions {
     /// The same options with the dimension, the lag and θ filled in as [`forecast`](crate::forecast) would
     /// choose them, so that several calls can share one choice.
     pub fn settled<'a>(&self, data: impl Into<Data<'a>>) -> Result<Self, Error> {
-        let setup = Setup::new(&data.into(), self)?;
+        self.settled_for(&data.into(), 0)
+    }
+
+    /// As [`settled`](Self::settled), with a state that leaves a library for this many direct steps.
+    pub(super) fn settled_for(&self, data: &Data, steps: usize) -> Result<Self, Error> {
+        let setup = Setup::for_steps(data, self, steps)?;
         let (dim, lag) = setup.lag.map(|lag| (setup.dim, lag)).unzip();
         Ok(Self { dim, lag, method: setup.method, ..self.clone() })
     }
@@ -49,6 +54,11 @@ pub(super) struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     pub fn new(data: &Data<'a>, options: &'a ForecastOptions) -> Result<Self, Error> {
+        Self::for_steps(data, options, 0)
+    }
+
+    /// A state that is left open is one that leaves a library for this many direct steps.
+    pub fn for_steps(data: &Data<'a>, options: &'a ForecastOptions, steps: usize) -> Result<Self, Error> {
         let ForecastOptions { dim, lag, horizon, transform, theiler, ref progress, .. } = *options;
         let len = data.check(horizon)?.len();
         options.interval.map(check_level).transpose()?;
@@ -64,7 +74,7 @@ impl<'a> Setup<'a> {
             Some(terms) => (terms.clone(), terms.len(), None),
             None => {
                 let choice =
-                    Choice { dim, lag, horizon, transform, library: &known, mask, theiler, progress };
+                    Choice { dim, lag, horizon, steps, transform, library: &known, mask, theiler, progress };
                 let (dim, lag) = choice.best(data)?;
                 (Term::delays(data.variables.len(), dim, lag)?, dim, Some(lag))
             }

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use ntsa_embedding::{Term, internal::check_count};
 use ntsa_neighbors::{DynamicIndex, Eligibility, Euclidean, MAX_MAGNITUDE, MAX_ROWS};
 
-use super::matches::Matches;
+use super::{matches::Matches, unit::Unit};
 use crate::{
     Error,
     interval::{RecentErrors, check_level},
@@ -74,6 +74,7 @@ pub struct OnlineForecaster {
     pub(super) samples: VecDeque<f64>,
     pub(super) forgotten: usize,
     index: DynamicIndex,
+    pub(super) unit: Unit,
     pub(super) matches: Matches,
     /// The forecasts from the latest origins, which await their observations.
     pub(super) pending: VecDeque<f64>,
@@ -95,6 +96,7 @@ impl OnlineForecaster {
             samples: VecDeque::new(),
             forgotten: 0,
             index: DynamicIndex::new(dim)?,
+            unit: Unit::default(),
             matches: Matches::default(),
             pending: VecDeque::new(),
             errors: RecentErrors::default(),
@@ -121,6 +123,9 @@ impl OnlineForecaster {
             self.samples.pop_front();
             self.forgotten += 1;
         }
+        if self.unit.is_outgrown_by(sample, self.samples.len()) {
+            self.change_unit(origin)?;
+        }
         if let Some(row) = origin.checked_sub(self.wait()) {
             self.learn(row)?;
         }
@@ -139,6 +144,18 @@ impl OnlineForecaster {
         }))
     }
 
+    /// Indexes the library again, in the unit that suits the samples up to `origin`.
+    fn change_unit(&mut self, origin: usize) -> Result<(), Error> {
+        self.unit = Unit::of(&self.samples);
+        self.index = DynamicIndex::new(self.options.dim)?;
+        for row in self.forgotten..origin.saturating_sub(self.wait()) {
+            if let Some(state) = self.state(row).filter(|_| !self.target(row).is_nan()) {
+                self.index.insert(row, &self.unit.measure(&state))?;
+            }
+        }
+        Ok(())
+    }
+
     /// How many samples after its origin a row may first serve: its target is known, and the window has passed.
     pub(super) fn wait(&self) -> usize {
         self.options.horizon.max(self.options.theiler + 1)
@@ -149,7 +166,7 @@ impl OnlineForecaster {
         if let Some(state) = self.state(row)
             && !self.target(row).is_nan()
         {
-            self.index.insert(row, &state)?;
+            self.index.insert(row, &self.unit.measure(&state))?;
             self.matches.add(row, &state, self.target(row));
         }
         Ok(())
@@ -173,7 +190,8 @@ impl OnlineForecaster {
         if let Some(mean) = self.matches.mean(state) {
             return Ok(Some(mean));
         }
-        let found = self.index.nearest(Euclidean, state, None, k, &Eligibility::default())?;
+        let found =
+            self.index.nearest(Euclidean, &self.unit.measure(state), None, k, &Eligibility::default())?;
         let (targets, mut weights): (Vec<[f64; 1]>, Vec<f64>) =
             found.iter().map(|other| ([self.target(other.row)], other.distance)).unzip();
         distances_to_weights(&mut weights, k);

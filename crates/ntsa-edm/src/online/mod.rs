@@ -3,6 +3,7 @@
 mod forecaster;
 mod matches;
 mod state;
+mod unit;
 
 pub use forecaster::{OnlineForecast, OnlineForecaster, OnlineOptions};
 pub use state::OnlineState;

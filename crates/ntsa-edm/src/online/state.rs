@@ -2,7 +2,10 @@
 
 use ntsa_neighbors::MAX_MAGNITUDE;
 
-use super::forecaster::{OnlineForecaster, OnlineOptions};
+use super::{
+    forecaster::{OnlineForecaster, OnlineOptions},
+    unit::Unit,
+};
 use crate::{Error, interval::REMEMBERED};
 
 /// More samples than any stream will see, and few enough that row numbers cannot overflow.
@@ -61,6 +64,7 @@ impl OnlineForecaster {
         state.check()?;
         let or_missing = |value: Option<f64>| value.unwrap_or(f64::NAN);
         restored.samples = state.samples.into_iter().map(or_missing).collect();
+        restored.unit = Unit::of(&restored.samples);
         restored.forgotten = state.forgotten;
         restored.pending = state.pending.into_iter().map(or_missing).collect();
         state.errors.into_iter().for_each(|error| restored.errors.push(error, None));

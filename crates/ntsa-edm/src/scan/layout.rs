@@ -11,17 +11,22 @@ use crate::{
     error::check_size,
 };
 
+/// The most scores, which is cells × folds, in a scan.
+pub const MAX_SCORES: usize = 10_000_000;
+
 /// Lays folds over the origins that can reach a given span back, once for each span.
 pub(super) struct Layouts<'a> {
     series: Series<'a>,
     horizon: isize,
     splitter: &'a dyn Splitter,
+    /// The cells of the grid, each of which gets a score for every fold.
+    cells: usize,
     by_span: BTreeMap<usize, Arc<[Fold]>>,
 }
 
 impl<'a> Layouts<'a> {
-    pub fn new(series: Series<'a>, horizon: isize, splitter: &'a dyn Splitter) -> Self {
-        Self { series, horizon, splitter, by_span: BTreeMap::new() }
+    pub fn new(series: Series<'a>, horizon: isize, splitter: &'a dyn Splitter, cells: usize) -> Self {
+        Self { series, horizon, splitter, cells, by_span: BTreeMap::new() }
     }
 
     /// The folds for each of `lags`. They share the rows of the longest lag, unless that would leave under
@@ -95,6 +100,7 @@ impl<'a> Layouts<'a> {
         }
         let folds = self.splitter.folds(Stretch { rows, samples, horizon: self.horizon })?;
         check_size("the number of folds", &[folds.len()], MAX_FOLDS)?;
+        check_size("dimensions × lags × folds", &[self.cells, folds.len()], MAX_SCORES)?;
         let checked = |ranges: Vec<Range<usize>>| {
             let ranges = merged(ranges);
             match ranges.last() {

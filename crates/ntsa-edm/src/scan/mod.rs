@@ -5,6 +5,7 @@ mod layout;
 mod options;
 mod select;
 
+pub use layout::MAX_SCORES;
 use ntsa_embedding::{Term, internal::SIDE_BY_SIDE};
 pub use options::ScanOptions;
 use rayon::prelude::*;
@@ -17,8 +18,6 @@ use layout::{Layouts, count};
 
 /// The most cells in a grid.
 pub const MAX_CELLS: usize = 100_000;
-/// The most scores, which is cells × folds, in a scan.
-pub const MAX_SCORES: usize = 10_000_000;
 
 /// The result of [`scan`].
 #[derive(Debug, Clone, PartialEq)]
@@ -63,12 +62,10 @@ fn run(data: &Data, options: &ScanOptions) -> Result<Scan, Error> {
         return Err(Error::Empty { what: "the lists of dimensions and lags" });
     }
     let variables = data.variables.len();
-    let mut layouts = Layouts::new(data.check(*horizon)?, *horizon, options.split);
+    let mut layouts = Layouts::new(data.check(*horizon)?, *horizon, options.split, dims.len() * lags.len());
     dims.iter().try_for_each(|&dim| Term::delays(variables, dim, 1).map(drop))?;
     lags.iter().try_for_each(|&lag| Term::delays(1, 1, lag).map(drop))?;
     let grid = dims.iter().map(|&dim| layouts.for_dim(dim, lags)).collect::<Result<Vec<_>, _>>()?;
-    let most_folds = grid.iter().flatten().map(|folds| folds.len()).max().unwrap_or(0);
-    check_size("dimensions × lags × folds", &[dims.len(), lags.len(), most_folds], MAX_SCORES)?;
     let folds_of = |row: usize, column: usize| {
         grid[row][column].iter().filter(move |fold| count(&fold.train) > variables * dims[row])
     };

@@ -69,7 +69,9 @@ pub fn surrogates<'a>(
     let count = check_count("the number of surrogates", options.count, 1..=MAX_SURROGATES)?;
     check_size("samples × surrogates", &[series.len(), count], MAX_MATRIX_VALUES)?;
     let source = Surrogates::new(series, options.kind)?;
-    let mut made = DMatrix::zeros(series.len(), count);
+    let mut values = ntsa_embedding::internal::room_for_matrix(series.len(), count)?;
+    values.resize(series.len() * count, 0.0);
+    let mut made = DMatrix::from_vec(series.len(), count, values);
     options.progress.begin("surrogates", count);
     made.as_mut_slice().par_chunks_mut(series.len()).enumerate().try_for_each(|(index, column)| {
         column.copy_from_slice(&source.draw(options.seed, index, &options.progress)?);

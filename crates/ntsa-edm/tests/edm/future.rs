@@ -180,3 +180,54 @@ fn multiview_beats_one_noisy_variable() {
     assert_eq!((many.tried, many.views.len()), (64, 8));
     assert!(many.forecast.skill.rmse < 0.9 * forecast(&columns[0], &options).unwrap().skill.rmse);
 }
+
+#[test]
+fn a_stream_s_units_do_not_matter() {
+    let henon = System::Henon.series(600).unwrap();
+    let forecasts = |samples: &mut dyn Iterator<Item = f64>, window| {
+        let mut online = OnlineForecaster::new(OnlineOptions { window, ..OnlineOptions::new(2, 1) }).unwrap();
+        Vec::from_iter(samples.map(|sample| online.push(sample).unwrap().map(|made| made.predicted)))
+    };
+    let plain = forecasts(&mut henon.iter().copied(), Some(100));
+    for unit in [2_f64.powi(-700), 2_f64.powi(300)] {
+        let scaled = forecasts(&mut henon.iter().map(|sample| sample * unit), Some(100));
+        assert_eq!(scaled, Vec::from_iter(plain.iter().map(|made| made.map(|made| made * unit))));
+        // The same once the window has moved on from samples of another size.
+        let changed =
+            forecasts(&mut (0..600).map(|at| henon[at] * if at < 300 { 1.0 } else { unit }), Some(100));
+        assert_eq!(changed[450..], scaled[450..]);
+    }
+}
+
+#[test]
+fn short_groups_get_a_state_that_leaves_room_for_the_steps() {
+    for seed in 0..10 {
+        let noise = ntsa_systems::Noise::Ar1 { coefficient: 0.8 }.series(300, seed).unwrap();
+        let starts = Vec::from_iter((0..300).step_by(10));
+        let series = Series::new(&noise).with_groups(Groups::starting_at(&starts).unwrap());
+        let future = forecast_ahead(series, 7, Strategy::Direct, &Default::default()).unwrap();
+        assert!(future.predicted.len() == 210 && future.predicted.iter().all(|made| made.is_finite()));
+    }
+}
+
+#[test]
+fn a_group_that_ends_in_a_long_gap_adds_only_its_own_steps() {
+    struct Steps(std::sync::atomic::AtomicU64);
+    impl ntsa_edm::Observer for Steps {
+        fn begin(&self, _: &str, steps: u64) {
+            self.0.store(steps, std::sync::atomic::Ordering::Relaxed);
+        }
+    }
+    let mut henon = System::Henon.series(2000).unwrap();
+    henon[1400..].fill(f64::NAN);
+    let series = Series::new(&henon).with_groups(Groups::starting_at(&[1000]).unwrap());
+    for strategy in [Strategy::Direct, Strategy::Iterated] {
+        let steps = std::sync::Arc::new(Steps(0.into()));
+        let progress = ntsa_edm::Progress::new(steps.clone());
+        let options = ForecastOptions { dim: Some(2), lag: Some(1), progress, ..Default::default() };
+        let future = forecast_ahead(series, 3, strategy, &options).unwrap();
+        assert_eq!(future.horizons, [1, 2, 3, 601, 602, 603]);
+        assert!(future.predicted.iter().all(|made| made.is_finite()));
+        assert_eq!(steps.0.load(std::sync::atomic::Ordering::Relaxed), 6);
+    }
+}
