@@ -214,6 +214,7 @@ impl<R: BufRead> Follower<R> {
     /// Moves to the next row that stands for a sample. Returns false at the end.
     fn next_row(&mut self) -> Result<bool, Error> {
         while self.splitter.read(&mut self.lines, &mut self.record)? {
+            self.layout.reclaim(&mut self.record, &self.missing);
             let is_spacing = self.record.len() == 0 && self.layout.columns.len() > 1;
             if self.record.line >= self.layout.first_line && !self.record.is_comment && !is_spacing {
                 return Ok(true);

@@ -12,6 +12,7 @@ mod index;
 mod regrid;
 mod repeats;
 mod roles;
+mod slips;
 mod stack;
 mod take;
 mod year_table;
@@ -136,12 +137,15 @@ impl Draft {
         let (mut columns, mut labels) = (Vec::new(), RowLabels::default());
         for (index, (name, cells)) in std::mem::take(&mut self.columns).into_iter().enumerate() {
             let mut column = RawColumn::named(&name, index);
+            let mut labels_of = |cells, role| -> Result<_, Error> {
+                Ok(Some(slips::mend(column.fill_as_labels(cells, role, &self.numbering)?, &mut self.notes)))
+            };
             if Some(index) == by {
-                labels.parts = Some(column.fill_as_labels(cells, Role::By, &self.numbering)?);
+                labels.parts = labels_of(cells, Role::By)?;
             } else if Some(index) == group {
-                labels.groups = Some(column.fill_as_labels(cells, Role::Group, &self.numbering)?);
+                labels.groups = labels_of(cells, Role::Group)?;
             } else if Some(index) == names {
-                labels.names = Some(column.fill_as_labels(cells, Role::Names, &self.numbering)?);
+                labels.names = labels_of(cells, Role::Names)?;
             } else {
                 column.fill(cells, &self.numbering);
                 if self.declared_series.binary_search(&index).is_ok() {

@@ -51,3 +51,18 @@ fn very_many_parts() {
     assert_eq!((parts.len(), name.as_str()), (PARTS as usize, "99999"));
     assert_eq!(samples(last.as_ref().unwrap(), "x"), "100006 200006 300006");
 }
+
+#[test]
+fn a_rare_spelling_of_a_label_is_a_slip_and_a_common_one_is_not() {
+    let parts = |usual: &str, other: &str, other_rows: u32| {
+        let codes = (0..40).map(|row| Some(u32::from(row < other_rows))).collect();
+        let draft = Draft::new().with_labels("site", vec![usual.into(), other.into()], codes);
+        let draft = draft.with_series("x", vec![1.0; 40]);
+        let parts = draft.arrange_by("site", &Arrangement::default()).unwrap();
+        parts.into_iter().map(|(label, table)| (label, table.unwrap().len())).collect::<Vec<_>>()
+    };
+    for slip in ["Nörd", "nörd.", "no\u{308}rd", "ｎörd"] {
+        assert_eq!(parts("nörd", slip, 2), [("nörd".to_owned(), 40)]);
+    }
+    assert_eq!(parts("AA", "Aa", 15), [("Aa".to_owned(), 15), ("AA".to_owned(), 25)]);
+}
