@@ -24,7 +24,7 @@ use crate::{
 #[command(next_help_heading = "Streams", next_display_order = 450)]
 pub struct Stream {
     /// Print a forecast as soon as each sample arrives: CSV, or with --json one object to a line
-    #[arg(long, conflicts_with_all = ["output", "report", "plot", "group", "by", "sheet", "rows"])]
+    #[arg(long, conflicts_with_all = ["output", "report", "plot", "group", "by", "sheet", "rows", "names", "resample"])]
     pub follow: bool,
     #[command(flatten)]
     options: Follow,
@@ -40,7 +40,7 @@ pub fn with_options(forecast: Command) -> Command {
 }
 
 pub fn run(matches: &ArgMatches, session: &Session) -> Result<()> {
-    let (forecast, input) = (Forecast::from_arg_matches(matches)?, Input::from_arg_matches(matches)?);
+    let (forecast, input) = (Forecast::from_arg_matches(matches)?, Input::of(matches)?);
     let mut stream = Stream::from_arg_matches(matches)?.options.start(&forecast)?;
     let [path] = &input.files[..] else {
         return Err(Error::Usage("--follow reads one FILE; - is standard input".into()));

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::Args;
+use clap::{ArgMatches, Args, FromArgMatches};
 use ntsa_analysis::{JobError, Part, Table};
 use ntsa_files::{DateOrder, ReadOptions, TimeColumn};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 
 #[derive(Args)]
 pub struct Input {
-    /// CSV, TSV, aligned text, .xlsx or .npy; - is standard input. With several, the job is done for each
+    /// Text, .xlsx, .npy, .npz, .mat, .edf, .bdf or .wav, also gzipped; - is standard input. With several, the job is done for each
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// A column of sites, trials or subjects, which are pooled into one answer
@@ -25,6 +25,9 @@ pub struct Input {
     by: Option<String>,
     #[command(flatten)]
     reading: Reading,
+    /// The series that the job will ask for.
+    #[arg(skip)]
+    channels: Vec<String>,
 }
 
 #[derive(Args)]
@@ -36,6 +39,15 @@ struct Reading {
     /// A value that stands for a missing sample, such as -999; may be repeated
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     missing: Vec<String>,
+    /// Read markers such as -999 as data, even where they lie far outside the rest of their column
+    #[arg(long)]
+    keep_sentinels: bool,
+    /// In a long table, the column that names each row's series; its labels become columns
+    #[arg(long, value_name = "COLUMN")]
+    names: Option<String>,
+    /// Average uneven times into even steps, such as 1month, 15min or 0.5
+    #[arg(long, value_name = "STEP")]
+    resample: Option<String>,
     /// The sheet of a workbook, by name or position
     #[arg(long)]
     sheet: Option<String>,
@@ -70,11 +82,22 @@ pub enum Loaded {
 }
 
 impl Input {
+    /// The input of a command, with the series that its options name.
+    pub fn of(matches: &ArgMatches) -> Result<Self> {
+        let named = ["column", "target"].into_iter().filter_map(|option| matches.try_get_raw(option).ok()?);
+        let channels = named.flatten().map(|name| name.to_string_lossy().into()).collect();
+        Ok(Self { channels, ..Self::from_arg_matches(matches)? })
+    }
+
     pub fn options(&self) -> ReadOptions {
         let Reading { separator, decimal, date_order, header, .. } = self.reading;
         ReadOptions {
             time: self.reading.time.clone().unwrap_or_default(),
             group: self.group.clone(),
+            names: self.reading.names.clone(),
+            resample: self.reading.resample.clone(),
+            keep_sentinels: self.reading.keep_sentinels,
+            channels: self.channels.clone(),
             sheet: self.reading.sheet.clone(),
             missing: self.reading.missing.clone(),
             separator,

@@ -20,7 +20,7 @@ pub fn command<J: Job>() -> Command {
 }
 
 pub fn run<J: Job>(matches: &ArgMatches, session: &Session) -> Result<()> {
-    let (job, input) = (J::from_arg_matches(matches)?, Input::from_arg_matches(matches)?);
+    let (job, input) = (J::from_arg_matches(matches)?, Input::of(matches)?);
     let common =
         Common { seed: session.seed, progress: session.progress(), ..Common::from_arg_matches(matches)? };
     let outputs = Outputs::from_arg_matches(matches)?.checked(&input.files, session, J::MAKES_DATA)?;

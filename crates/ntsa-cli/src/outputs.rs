@@ -41,18 +41,15 @@ impl Outputs {
         let check =
             |path: &Option<PathBuf>| path.as_ref().map(|path| Destination::new(path, inputs)).transpose();
         let (rows, report, plot) = (check(&self.output)?, check(&self.report)?, check(&self.plot)?);
-        let refuse = |message: &str| Err(Error::Usage(message.into()));
-        if [&report, &plot].contains(&&Some(Destination::Stdout)) {
-            return refuse("a plot or a report needs a file name");
-        }
+        let rows = session.rows_destination(rows, makes_data)?;
         if [(&rows, &report), (&rows, &plot), (&report, &plot)].iter().any(|(a, b)| a.is_some() && a == b) {
-            return refuse("--output, --report and --plot each need a file of their own");
+            return Err(Error::Usage("--output, --report and --plot each need a file of their own".into()));
         }
         let source = match inputs {
             [only] if only != "-" => only.file_name().map(|name| name.to_string_lossy().into()),
             _ => None,
         };
-        Ok(Checked { rows: session.rows_destination(rows, makes_data)?, report, plot, source })
+        Ok(Checked { rows, report, plot, source })
     }
 }
 
@@ -71,8 +68,8 @@ impl Checked {
         if let Some(destination) = &self.rows {
             destination.write(|out| csv_rows::write(&answer.rows(), out, true))?;
         }
-        // On standard output the rows stand alone.
-        if self.rows == Some(Destination::Stdout) {
+        // On standard output, rows or a picture stand alone.
+        if [&self.rows, &self.report, &self.plot].contains(&&Some(Destination::Stdout)) {
             Ok(())
         } else {
             session.print(answer, || answer.to_string())

@@ -157,3 +157,66 @@ fn times_and_rows_name_the_same_range() {
     let by_rows = run("forecast sunspots.csv --library 1-250 --predict 251-309 --json").text();
     assert_eq!(run("forecast sunspots.csv --library ..1949 --predict 1950..2008 --json").text(), by_rows);
 }
+
+#[test]
+fn outputs_that_would_be_lost_are_refused_before_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = folder.path().join("kept.csv");
+    fs::write(&kept, "precious").unwrap();
+    let mut permissions = fs::metadata(&kept).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&kept, permissions).unwrap();
+    for (outputs, says) in [
+        ("-o a.csv --report ./a.csv", "of their own"),
+        ("-o kept.csv", "read-only"),
+        ("--plot absent/a.svg", "absent"),
+        ("-o .", "cannot write"),
+    ] {
+        // The input is no series, so any other complaint would come from the work.
+        let run = run_in(folder.path(), &format!("lag - {outputs}"), "");
+        assert!(run.status != 0 && run.stderr.contains(says), "{outputs}: {run:?}");
+    }
+    assert_eq!(
+        (fs::read_to_string(&kept).unwrap().as_str(), fs::read_dir(&folder).unwrap().count()),
+        ("precious", 1)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_behind_standard_output_is_added_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log");
+    fs::write(&log, "earlier\n").unwrap();
+    for output in ["/dev/stdout", "/dev/fd/1"] {
+        let appending = fs::File::options().append(true).open(&log).unwrap();
+        let mut call = command(folder.path(), &format!("generate logistic -n 1 -o {output}"));
+        assert!(call.stdout(appending).status().unwrap().success());
+    }
+    let lines = fs::read_to_string(&log).unwrap();
+    assert!(lines.starts_with("earlier\nx\n") && lines.lines().count() == 5, "{lines}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_no_unfinished_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut call = command(folder.path(), "embed - --dim 300 --lag 1 -o states.csv");
+    let mut child = call.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(run("generate henon -n 100000").text().as_bytes()).unwrap();
+    let is_writing = || {
+        fs::read_dir(&folder).unwrap().flatten().any(|file| file.metadata().is_ok_and(|file| file.len() > 0))
+    };
+    while !is_writing() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
