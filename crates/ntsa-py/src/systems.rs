@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ntsa_analysis::JobError;
 use ntsa_edm::DMatrix;
 use ntsa_systems::{Noise, Simulation, System, add_noise_to_each};
 use numpy::PyArray2;
@@ -11,6 +12,7 @@ use crate::{
     arguments::{Whole, optional},
     errors::invalid,
     output::matrix,
+    run::run,
 };
 
 #[pyfunction]
@@ -46,13 +48,15 @@ pub fn generate<'py>(
             "a noise takes no dt, transient, start or parameters; write its settings as in 'ar1:0.5'",
         ));
     }
-    let made = py.detach(|| {
+    let make = |is_cancelled: &dyn Fn() -> bool| {
         let mut values = match (as_system, as_noise) {
-            (Ok(system), _) => system.simulate(samples, &simulation)?.states,
+            (Ok(system), _) => system.simulate_until(samples, &simulation, is_cancelled)?.states,
             (Err(error), Err(ntsa_systems::Error::UnknownName { .. })) => return Err(error),
             (_, as_noise) => DMatrix::from_vec(samples, 1, as_noise?.series(samples, seed)?),
         };
         add_noise_to_each(&mut values, noise, seed).map(|()| values)
-    });
+    };
+    // A long transient or a large step makes even a few samples slow.
+    let made = run(py, usize::MAX, |progress| Ok::<_, JobError>(make(&|| progress.check().is_err())))?;
     matrix(py, made.map_err(invalid)?)
 }

@@ -92,7 +92,9 @@ fn time_column(given: Option<&str>) -> TimeColumn {
 
 /// A table for each label of the column `by`; without that, one table with an empty label.
 #[pyfunction]
-#[pyo3(signature = (columns, *, index, time, group, by, missing, notes))]
+#[pyo3(signature = (
+    columns, *, index, time, group, by, missing, notes, names=None, resample=None, keep_sentinels=false
+))]
 #[allow(clippy::too_many_arguments, reason = "Python gives them by name")]
 pub fn arrange(
     py: Python,
@@ -103,6 +105,9 @@ pub fn arrange(
     by: Option<&str>,
     missing: Vec<f64>,
     notes: Vec<String>,
+    names: Option<String>,
+    resample: Option<String>,
+    keep_sentinels: bool,
 ) -> PyResult<Vec<(String, Outcome)>> {
     let mut draft = Draft::new().counting_from_zero().with_missing_values(missing).with_notes(notes);
     for column in columns {
@@ -111,7 +116,7 @@ pub fn arrange(
     if let Some(index) = index {
         draft = draft.with_index(index.to_vec()?);
     }
-    let arrangement = Arrangement { time: time_column(time), group };
+    let arrangement = Arrangement { time: time_column(time), group, names, resample, keep_sentinels };
     let parts = py.detach(|| match by {
         Some(by) => draft.arrange_by(by, &arrangement),
         None => draft.arrange(&arrangement).map(|table| vec![(String::new(), Ok(table))]),
@@ -122,7 +127,8 @@ pub fn arrange(
 /// As [`arrange`], for a file.
 #[pyfunction]
 #[pyo3(signature = (
-    path, *, time, group, by, missing, sheet=None, separator=None, decimal=None, date_order=None, header=None
+    path, *, time, group, by, missing, channels, names=None, resample=None, keep_sentinels=false, sheet=None,
+    separator=None, decimal=None, date_order=None, header=None
 ))]
 #[allow(clippy::too_many_arguments, reason = "Python gives them by name")]
 pub fn read(
@@ -132,6 +138,10 @@ pub fn read(
     group: Option<String>,
     by: Option<&str>,
     missing: Vec<String>,
+    channels: Vec<String>,
+    names: Option<String>,
+    resample: Option<String>,
+    keep_sentinels: bool,
     sheet: Option<String>,
     separator: Option<&str>,
     decimal: Option<char>,
@@ -141,6 +151,10 @@ pub fn read(
     let options = ReadOptions {
         time: time_column(time),
         group,
+        names,
+        resample,
+        keep_sentinels,
+        channels,
         sheet,
         missing,
         separator: separator.map(separator_byte).transpose()?,

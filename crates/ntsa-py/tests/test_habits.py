@@ -203,14 +203,18 @@ def test_follow_chooses_its_state_and_needs_no_end():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_ctrl_c_stops_work_that_would_take_hours():
+@pytest.mark.parametrize(
+    "work",
+    [lambda x: nt.forecast(x, dim=8, lag=1, theta=2), lambda x: nt.generate("lorenz", 2_000_000, dt=2.0)],
+)
+def test_ctrl_c_stops_work_that_would_take_hours(work):
     # A job in the background starts with this signal ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only run because the call has released the interpreter lock.
     x = nt.generate("white", 2_000_000)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        nt.forecast(x, dim=8, lag=1, theta=2)
+        work(x)
     assert nt.optimal_lag(x[:50_000]) == 1
 
 

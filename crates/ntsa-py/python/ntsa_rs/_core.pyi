@@ -75,6 +75,9 @@ def arrange(
     by: str | None,
     missing: list[float],
     notes: list[str],
+    names: str | None = None,
+    resample: str | None = None,
+    keep_sentinels: bool = False,
 ) -> _Parts: ...
 def read(
     path: str,
@@ -83,6 +86,10 @@ def read(
     group: str | None,
     by: str | None,
     missing: list[str],
+    channels: list[str],
+    names: str | None = None,
+    resample: str | None = None,
+    keep_sentinels: bool = False,
     sheet: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,

@@ -22,6 +22,10 @@ Kind: TypeAlias = Literal["shuffle", "phase", "iaaft", "seasonal"]
 
 class FileOptions(TypedDict, total=False):
     missing: float | str | Sequence[float | str] | None
+    keep_sentinels: bool
+    names: str | None
+    resample: str | float | None
+    channels: Selector | Sequence[Selector] | None
     sheet: Selector | None
     separator: str | None
     decimal: Literal[".", ","] | None

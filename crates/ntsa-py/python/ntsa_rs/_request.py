@@ -25,6 +25,8 @@ from ._values import plain, spans
 
 # These answer for each column, so an empty one keeps its place.
 _KEEP_EMPTY_COLUMNS = ("xmap",)
+# The options for files that apply to data in memory too, beside `missing`.
+_RESHAPING = ("names", "resample", "keep_sentinels")
 
 
 class Request(NamedTuple):
@@ -116,6 +118,10 @@ def _load(job: Job, data: Any, given: dict[str, Any], name: str | None = None) -
     is_as_it_is = name is None and all(map(is_selector, roles.values()))
     is_as_it_is = is_as_it_is and all(is_never_data(key, value) for key, value in chosen.items())
 
+    if "resample" in reading:
+        reading["resample"] = str(reading["resample"])
+    if is_path(data):
+        reading.setdefault("channels", _selected(chosen))
     if is_path(data) and is_as_it_is:
         by = str(roles["by"]) if "by" in roles else None
         return _of_tables(job, read_parts(data, roles, reading), keywords, chosen, by)
@@ -129,8 +135,14 @@ def _load(job: Job, data: Any, given: dict[str, Any], name: str | None = None) -
     return _of_source(job, _as_asked(job, source, reading, name), roles, keywords, chosen)
 
 
+def _selected(chosen: dict[str, Any]) -> list[str | int]:
+    """The names and positions of the series that the job will ask for."""
+    given = [chosen[key] for key in ("column", "target") if key in chosen and is_never_data(key, chosen[key])]
+    return [own for value in given for own in listed(value) if is_selector(own)]
+
+
 def _as_asked(job: Job, source: Source, reading: dict[str, Any], name: str | None) -> Source:
-    for option in reading.keys() - {"missing"}:
+    for option in reading.keys() - {"missing", *_RESHAPING}:
         raise ValueError(f"{option} is for reading a file, but the data are no path")
     columns = source.columns
     if name is not None:
@@ -139,7 +151,9 @@ def _as_asked(job: Job, source: Source, reading: dict[str, Any], name: str | Non
         columns = [columns[0]._replace(name=unused_name(name, {level.name for level in source.levels}))]
     if job.name in _KEEP_EMPTY_COLUMNS:
         columns = [own._replace(kind="series") if own.is_empty() else own for own in columns]
-    return replace(source, columns=columns, missing=[float(own) for own in listed(reading.get("missing"))])
+    missing = [float(own) for own in listed(reading.get("missing"))]
+    reshaping = {key: reading[key] for key in _RESHAPING if key in reading}
+    return replace(source, columns=columns, missing=missing, reshaping=reshaping)
 
 
 def _of_tables(
@@ -159,6 +173,9 @@ def _of_source(
     names = [column.name for column in source.columns]
     combined = Combined(source)
     group, by = _assign_roles(combined, roles, names)
+    if "names" in source.reshaping:
+        # The series have no names before they are spread.
+        return _of_tables(job, combined.arrange(), keywords, chosen, by)
 
     given_as_data = set()
     for key, value in chosen.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -32,6 +32,8 @@ class Source:
     by: str | None = None
     missing: list[float] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The options `names`, `resample` and `keep_sentinels`, as far as they were given.
+    reshaping: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str | None) -> Column | None:
         return next((column for column in self.levels + self.columns if column.name == name), None)
@@ -49,12 +51,15 @@ class Source:
         if table is None or not self.levels:
             return parts
         # A level that was not taken for time would otherwise count as a series, or be remarked on as text.
-        unwanted = {*table.names(), UNNAMED} - {table.time_name(), self.group, self.by}
+        unwanted = {*table.names(), UNNAMED} - {table.time_name(), *self._labels()}
         levels = [level for level in self.levels if level.name not in unwanted]
         return parts if len(levels) == len(self.levels) else replace(self, levels=levels).arrange()
 
+    def _labels(self) -> tuple[str | None, ...]:
+        return self.group, self.by, self.reshaping.get("names")
+
     def _arrange_as_it_is(self) -> Parts:
-        labels = (self.group, self.by)
+        labels = self._labels()
         columns = [own.as_labels() if own.name in labels else own for own in self.levels + self.columns]
         return _core.arrange(
             [column.native() for column in columns],
@@ -64,6 +69,7 @@ class Source:
             by=self.by,
             missing=self.missing,
             notes=self.notes,
+            **self.reshaping,
         )
 
 

@@ -100,7 +100,7 @@ def read(
     group: str | int | None = None,
     **options: Unpack[FileOptions],
 ) -> Table:
-    """Reads a CSV, TSV, aligned text, .xlsx or .npy file as the command does.
+    """Reads a text file, a workbook, an array or a recording as the command does.
 
     time
         The time column, or "none" to take the rows as they come; by default a leading column of times.
@@ -108,6 +108,14 @@ def read(
         A column that names each row's site, trial or subject.
     missing
         A value that stands for a missing sample, such as -999, or a list of them.
+    keep_sentinels
+        Read markers such as -999 as data, even where they lie far outside the rest of their column.
+    names
+        In a long table, the column that names each row's series. Its labels become columns.
+    resample
+        The step of an even calendar to average the rows into, such as "1month", "15min" or 0.5.
+    channels
+        In a recording whose channels have different rates, the channels to read.
     sheet
         The sheet of a workbook, by name or position.
     separator, decimal, date_order, header
@@ -122,12 +130,16 @@ def read_parts(path: Path, roles: Mapping[str, Any], options: Mapping[str, Any])
     """`roles` may name the columns `time`, `group` and `by`."""
     rest = dict(options)
     missing, sheet = rest.pop("missing", None), rest.pop("sheet", None)
+    channels, names, step = (rest.pop(key, None) for key in ("channels", "names", "resample"))
     return _core.read(
         os.fspath(path),
         time=_in_file(roles.get("time")),
         group=_in_file(roles.get("group")),
         by=_in_file(roles.get("by")),
         missing=[str(value) for value in listed(missing)],
+        channels=[str(_in_file(own)) for own in listed(channels)],
+        names=_in_file(names),
+        resample=None if step is None else str(step),
         sheet=_in_file(sheet),
         **rest,
     )
