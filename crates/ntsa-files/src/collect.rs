@@ -147,7 +147,8 @@ impl<'a> Collector<'a> {
         if let Some(error) = &self.unfinished_year {
             return Err(error.clone());
         }
-        match self.layout.fit(record) {
+        let is_full = record.len() == self.columns.len();
+        match if is_full { Ok(()) } else { self.layout.fit(record) } {
             Err(error @ Error::AbsentCells { .. }) if self.layout.may_be_unfinished_year(record) => {
                 self.unfinished_year = Some(error);
             }

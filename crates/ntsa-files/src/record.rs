@@ -48,6 +48,7 @@ impl Record {
     }
 
     /// The cell without its padding; empty past the end of the row.
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &[u8] {
         self.spans.get(column).map_or(&[], |span| trim(&self.bytes[span.clone()]))
     }

@@ -122,9 +122,17 @@ fn split_plainly(line: &[u8], separator: Separator, record: &mut Record) {
     record.bytes.extend_from_slice(line);
     let mut start = 0;
     if let Separator::Byte(byte) = separator {
-        for end in memchr::memchr_iter(byte, line) {
-            record.spans.push(start..end);
-            start = end + 1;
+        // Cells are so short that a fresh search for each costs more than a look at every byte.
+        let (blocks, rest) = line.as_chunks::<16>();
+        let mut last = [!byte; 16];
+        last[..rest.len()].copy_from_slice(rest);
+        for (nth, block) in blocks.iter().chain([&last]).enumerate() {
+            let mut hits = wide::u8x16::from_array(*block).simd_eq(wide::u8x16::splat(byte)).to_bitmask();
+            while hits != 0 {
+                let end = 16 * nth + hits.trailing_zeros() as usize;
+                record.spans.push(start..end);
+                (start, hits) = (end + 1, hits & (hits - 1));
+            }
         }
     }
     record.spans.push(start..line.len());
