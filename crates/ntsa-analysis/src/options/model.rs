@@ -20,6 +20,8 @@ const UNEVEN: f64 = 10.0;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MethodName {
+    /// A blend of linear and nonlinear models, chosen by backtests (`forecast` only)
+    Auto,
     /// The mean of what the nearest states did
     Simplex,
     /// A linear fit, weighted towards near states
@@ -47,16 +49,15 @@ impl Forecaster {
     pub(crate) fn method(&self) -> Result<Method> {
         match (self.method, self.theta) {
             (Some(MethodName::Smap), theta) | (None, theta @ Some(_)) => Ok(Method::Smap { theta }),
-            (Some(MethodName::Simplex | MethodName::Multiview), Some(_)) => {
-                usage("--theta belongs to --method smap")
-            }
+            (Some(_), Some(_)) => usage("--theta belongs to --method smap"),
+            (Some(MethodName::Auto), None) => Ok(Method::Auto),
             (Some(MethodName::Simplex | MethodName::Multiview) | None, None) => Ok(Method::Simplex),
         }
     }
 
     /// As [`method`](Self::method), for a job that cannot average views.
     pub(crate) fn single_method(&self, job: &str) -> Result<Method> {
-        if self.method == Some(MethodName::Multiview) {
+        if matches!(self.method, Some(MethodName::Multiview | MethodName::Auto)) {
             return usage(format!("`{job}` forecasts by simplex or smap"));
         }
         self.method()

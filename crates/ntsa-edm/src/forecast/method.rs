@@ -17,6 +17,8 @@ pub enum Method {
         /// By default the one of [`THETAS`](crate::THETAS) with the lowest leave-one-out error in the library.
         theta: Option<f64>,
     },
+    /// A blend of fitted models, which choose their own state. See [`forecast`](crate::forecast).
+    Auto,
     /// The caller's own [`predictor`](crate::ForecastOptions::predictor).
     Own,
 }
@@ -27,6 +29,7 @@ impl fmt::Display for Method {
             Self::Simplex => f.write_str("simplex"),
             Self::Smap { theta: None } => f.write_str("S-map"),
             Self::Smap { theta: Some(theta) } => write!(f, "S-map, theta {theta}"),
+            Self::Auto => f.write_str("auto"),
             Self::Own => f.write_str("your own predictor"),
         }
     }
@@ -44,6 +47,9 @@ impl Method {
             Self::Simplex => Ok(Arc::new(Simplex)),
             Self::Smap { theta: Some(theta) } => Ok(Arc::new(Smap { theta })),
             Self::Smap { theta: None } => Err(Error::Unsupported("S-map needs a theta to be a predictor")),
+            Self::Auto => {
+                Err(Error::Unsupported("the method auto chooses its own state, so it is no predictor"))
+            }
             Self::Own => Err(Error::Unsupported("the method is your own predictor, but none was given")),
         }
     }

@@ -1,0 +1,25 @@
+/// Why a model could not be fitted.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is too little to learn from.
+    #[error("the model needs {needed} samples, but there are {found}")]
+    TooFew {
+        /// The fewest that would do.
+        needed: usize,
+        /// Those that can be used.
+        found: usize,
+    },
+    /// The data or the options are not of the kind that the model takes.
+    #[error("{0}")]
+    Unsuited(String),
+    /// The caller asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<ntsa_neighbors::Cancelled> for Error {
+    fn from(_: ntsa_neighbors::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}

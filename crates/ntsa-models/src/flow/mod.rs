@@ -1,0 +1,1 @@
+//! Models of smooth, finely sampled dynamics.

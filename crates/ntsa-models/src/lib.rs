@@ -1,0 +1,15 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod model;
+
+pub mod flow;
+
+pub mod linear;
+
+pub mod state;
+
+pub use error::Error;
+pub use model::{FitOptions, Model, Site};
+pub use nalgebra::DMatrix;
+pub use ntsa_embedding::{Progress, Term};

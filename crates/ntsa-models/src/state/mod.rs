@@ -1,0 +1,1 @@
+//! The choice of a state, and a smooth map of it.
