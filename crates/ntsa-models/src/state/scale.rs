@@ -1,0 +1,106 @@
+//! Standard units, so that no map depends on those of its data.
+
+use faer::Mat;
+use nalgebra::DMatrix;
+
+use crate::Error;
+
+/// The fewest complete rows that a map is fitted to.
+const FEWEST_ROWS: usize = 4;
+/// A spread below this share of the largest value is rounding.
+const LEAST_SPREAD: f64 = 1e-14;
+
+/// The mean and spread of some values, as shares of the largest so that no square overflows.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Scale {
+    largest: f64,
+    mean: f64,
+    spread: f64,
+}
+
+impl Scale {
+    /// Skips values that are not finite.
+    pub fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let values = values.filter(|x| x.is_finite());
+        let largest = values.clone().fold(f64::MIN_POSITIVE, |most, x| most.max(x.abs()));
+        let count = values.clone().count().max(1) as f64;
+        let mean = values.clone().map(|x| x / largest).sum::<f64>() / count;
+        let spread = (values.map(|x| (x / largest - mean).powi(2)).sum::<f64>() / count).sqrt();
+        Self { largest, mean, spread: if spread > LEAST_SPREAD { spread } else { 0.0 } }
+    }
+
+    /// In standard units. What never varied is always 0, or NaN if missing.
+    pub fn standard(&self, value: f64) -> f64 {
+        if self.spread > 0.0 { (value / self.largest - self.mean) / self.spread } else { 0.0 * value }
+    }
+
+    pub fn restore(&self, standard: f64) -> f64 {
+        (standard * self.spread + self.mean) * self.largest
+    }
+
+    /// The standard deviation.
+    pub fn unit(&self) -> f64 {
+        self.spread * self.largest
+    }
+}
+
+/// The scales of a map's coordinates and target.
+#[derive(Debug, Clone)]
+pub(super) struct Scales {
+    pub states: Vec<Scale>,
+    pub target: Scale,
+}
+
+/// Complete rows in standard units.
+pub(super) struct Examples {
+    pub states: Mat<f64>,
+    pub targets: Vec<f64>,
+}
+
+fn complete_rows(states: &DMatrix<f64>, targets: &[f64]) -> Result<Vec<usize>, Error> {
+    if states.nrows() != targets.len() || states.ncols() == 0 {
+        return Err(Error::Unsuited("each target needs a state of one coordinate or more".into()));
+    }
+    let is_complete =
+        |&row: &usize| targets[row].is_finite() && states.row(row).iter().all(|x| x.is_finite());
+    let rows: Vec<usize> = (0..targets.len()).filter(is_complete).collect();
+    if rows.len() < FEWEST_ROWS {
+        return Err(Error::TooFew { needed: FEWEST_ROWS, found: rows.len() });
+    }
+    Ok(rows)
+}
+
+impl Scales {
+    pub fn of(states: &DMatrix<f64>, targets: &[f64]) -> Result<Self, Error> {
+        let rows = complete_rows(states, targets)?;
+        let scale = |at| Scale::of(rows.iter().map(|&row| states[(row, at)]));
+        let target = Scale::of(rows.iter().map(|&row| targets[row]));
+        Ok(Self { states: (0..states.ncols()).map(scale).collect(), target })
+    }
+
+    pub fn examples(&self, states: &DMatrix<f64>, targets: &[f64]) -> Result<Examples, Error> {
+        if states.ncols() != self.states.len() {
+            return Err(Error::Unsuited(format!("each state needs {} coordinates", self.states.len())));
+        }
+        let rows = complete_rows(states, targets)?;
+        let standard = |row: usize, at: usize| self.states[at].standard(states[(rows[row], at)]);
+        Ok(Examples {
+            states: Mat::from_fn(rows.len(), states.ncols(), standard),
+            targets: rows.iter().map(|&row| self.target.standard(targets[row])).collect(),
+        })
+    }
+
+    /// States in standard units; all NaN if they have the wrong number of coordinates.
+    pub fn standard(&self, states: &DMatrix<f64>) -> Mat<f64> {
+        let fits = states.ncols() == self.states.len();
+        let standard =
+            |row, at: usize| if fits { self.states[at].standard(states[(row, at)]) } else { f64::NAN };
+        Mat::from_fn(states.nrows(), self.states.len(), standard)
+    }
+
+    /// A slope along a coordinate, from standard units to the data's.
+    pub fn restore_slope(&self, at: usize, slope: f64) -> f64 {
+        let unit = self.states[at].unit();
+        if unit > 0.0 { slope * self.target.unit() / unit } else { 0.0 * slope }
+    }
+}
