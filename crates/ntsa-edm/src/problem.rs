@@ -131,8 +131,19 @@ impl<'a> Problem<'a> {
         predicted: &DMatrix<f64>,
         observed: &DMatrix<f64>,
     ) -> Result<(Skill, Option<Skill>), Error> {
+        self.skills_by(Skill::new, origins, predicted, observed)
+    }
+
+    /// As [`skills`](Self::skills), with a choice of scores.
+    pub fn skills_by(
+        &self,
+        score: impl Fn(&DMatrix<f64>, &DMatrix<f64>) -> Result<Skill, Error>,
+        origins: &[usize],
+        predicted: &DMatrix<f64>,
+        observed: &DMatrix<f64>,
+    ) -> Result<(Skill, Option<Skill>), Error> {
         let observed = self.centred(origins, observed.clone());
-        let skill = |forecasts: DMatrix<f64>| Skill::new(&self.centred(origins, forecasts), &observed);
+        let skill = |forecasts: DMatrix<f64>| score(&self.centred(origins, forecasts), &observed);
         let unchanged = || {
             self.persistence(origins).zip_map(predicted, |same, own| if own.is_nan() { own } else { same })
         };

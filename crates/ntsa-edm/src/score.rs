@@ -3,7 +3,7 @@ use nalgebra::DMatrix;
 use ntsa_embedding::internal::unit_for;
 use ntsa_neighbors::internal::level;
 
-use crate::{Error, columns::columns, error::check_shape};
+use crate::{Error, columns::columns, error::check_shape, ranks::ranks};
 
 /// A measure of forecast skill, which [`scan`](crate::scan) can rank by.
 pub trait Metric: Sync {
@@ -26,6 +26,9 @@ pub enum Score {
     Rmse,
     /// The mean absolute error.
     Mae,
+    /// Spearman's correlation: [`Rho`](Self::Rho) of the ranks, where ties share their mean rank. A few
+    /// outbreaks cannot dominate it.
+    RankRho,
 }
 
 impl Score {
@@ -51,6 +54,7 @@ impl Score {
             || if unit == 1.0 { plain } else { Sums::new(predicted, observed, [unit.recip(); 2], [0.0; 2]) };
         match self {
             Self::Rho => correlation(predicted, observed, units.map(f64::recip)),
+            Self::RankRho => correlation(&ranks(predicted), &ranks(observed), [1.0; 2]),
             Self::Rmse => (errors().squared_error / count).sqrt() * unit,
             Self::Mae => errors().absolute_error / count * unit,
         }
@@ -62,7 +66,7 @@ impl Metric for Score {
         check_shape("the number of forecasts", observed.nrows(), predicted.nrows())?;
         check_shape("the number of forecast targets", observed.ncols(), predicted.ncols())?;
         Ok(match self {
-            Self::Rho => {
+            Self::Rho | Self::RankRho => {
                 let each = columns(predicted).zip(columns(observed)).map(|(a, b)| self.of(a, b));
                 each.sum::<f64>() / observed.ncols() as f64
             }
@@ -71,17 +75,19 @@ impl Metric for Score {
     }
 
     fn higher_is_better(&self) -> bool {
-        *self == Self::Rho
+        matches!(self, Self::Rho | Self::RankRho)
     }
 }
 
-/// All three scores of one set of forecasts. NaN is undefined.
+/// All the scores of one set of forecasts. NaN is undefined.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Skill {
     /// See [`Score::Rho`].
     pub rho: f64,
+    /// See [`Score::RankRho`]. The points of a curve of skill go without it, since it takes a sort.
+    pub rank_rho: f64,
     /// See [`Score::Rmse`].
     pub rmse: f64,
     /// See [`Score::Mae`].
@@ -93,10 +99,16 @@ pub struct Skill {
 impl Skill {
     /// Scores matrices with a row for each forecast and a column for each target.
     pub fn new(predicted: &DMatrix<f64>, observed: &DMatrix<f64>) -> Result<Self, Error> {
+        let rank_rho = Score::RankRho.score(predicted, observed)?;
+        Ok(Self { rank_rho, ..Self::unranked(predicted, observed)? })
+    }
+
+    /// The same, with NaN for the rank correlation, which costs more than all the rest.
+    pub(crate) fn unranked(predicted: &DMatrix<f64>, observed: &DMatrix<f64>) -> Result<Self, Error> {
         let [rho, rmse, mae] =
             [Score::Rho, Score::Rmse, Score::Mae].map(|score| score.score(predicted, observed));
         let scored = predicted.iter().zip(observed).filter(|(a, b)| !a.is_nan() && !b.is_nan()).count();
-        Ok(Self { rho: rho?, rmse: rmse?, mae: mae?, scored })
+        Ok(Self { rho: rho?, rank_rho: f64::NAN, rmse: rmse?, mae: mae?, scored })
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     job::{About, Explain, Job, Result, Task},
-    options::{Along, Forecaster, List, Roles},
+    options::{Along, Forecaster, List, Roles, SmapFit},
     show::{Figure, Rows, Summary, charts, number},
 };
 
@@ -23,6 +23,10 @@ pub struct Theta {
     /// The values to try
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = Self::default().thetas)]
     pub thetas: Vec<f64>,
+    /// S-map's other options.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub smap: SmapFit,
     /// The forecast.
     #[command(flatten)]
     #[serde(flatten)]
@@ -31,7 +35,7 @@ pub struct Theta {
 
 impl Default for Theta {
     fn default() -> Self {
-        Self { thetas: THETAS.into(), along: Along::default() }
+        Self { thetas: THETAS.into(), smap: SmapFit::default(), along: Along::default() }
     }
 }
 
@@ -55,7 +59,8 @@ impl Job for Theta {
 
     fn find(&self, task: &mut Task) -> Result<ThetaCurve> {
         let (roles, data, options) = self.along.set_up(task)?;
-        let points = skill_by_theta(data, &self.thetas, &options)?;
+        let points =
+            skill_by_theta(data, &self.thetas, &ForecastOptions { smap: self.smap.options(), ..options })?;
         let best = self.thetas.iter().zip(&points).min_by(|a, b| a.1.skill.rmse.total_cmp(&b.1.skill.rmse));
         Ok(ThetaCurve { best: best.map_or(f64::NAN, |(&theta, _)| theta), points, roles })
     }
@@ -129,7 +134,11 @@ impl Job for Horizon {
             }
         };
         Ok(HorizonCurve {
-            points: skill_by_horizon(data, &horizons, &ForecastOptions { method, ..options })?,
+            points: skill_by_horizon(
+                data,
+                &horizons,
+                &ForecastOptions { method, smap: self.forecaster.smap.options(), ..options },
+            )?,
             roles,
         })
     }

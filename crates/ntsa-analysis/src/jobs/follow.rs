@@ -69,6 +69,8 @@ fn check(forecast: &Forecast) -> Result<()> {
         ("--steps", forecast.steps.is_some()),
         ("--method", forecast.forecaster.method.is_some_and(|method| method != MethodName::Simplex)),
         ("--theta", forecast.forecaster.theta.is_some()),
+        ("--ridge", forecast.forecaster.smap.ridge.is_some()),
+        ("--neighbours", forecast.forecaster.smap.neighbours.is_some()),
         ("--views", forecast.views.is_some()),
         ("--terms", along.state.terms.is_some()),
         ("--target", along.goal.target.is_some()),

@@ -46,6 +46,10 @@ pub enum MetricName {
     Rmse,
     /// The mean absolute error
     Mae,
+    /// Spearman's rank correlation
+    #[value(aliases = ["rank_rho", "spearman"])]
+    #[serde(alias = "rank_rho", alias = "spearman")]
+    RankRho,
 }
 
 impl MetricName {
@@ -54,6 +58,7 @@ impl MetricName {
             Self::Rho => (Score::Rho, "rho"),
             Self::Rmse => (Score::Rmse, "RMSE"),
             Self::Mae => (Score::Mae, "MAE"),
+            Self::RankRho => (Score::RankRho, "rank rho"),
         }
     }
 }
@@ -198,8 +203,11 @@ impl Job for Scan {
                 Grid::around(&series, task.lag(Series { values: &transform.apply(series)?, ..series }, None)?)
             }
         };
-        let (split, predictor, mask) =
-            (self.folds.split(&series)?, method.predictor()?, self.prepare.mask(task)?);
+        let (split, predictor, mask) = (
+            self.folds.split(&series)?,
+            method.predictor_with(self.forecaster.smap.options())?,
+            self.prepare.mask(task)?,
+        );
         let (score, name) = self.metric.score_and_name();
         let options = ScanOptions {
             dims: self.dims.clone().map_or(grid.dims, |dims| dims.0),

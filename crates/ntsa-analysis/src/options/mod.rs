@@ -10,7 +10,7 @@ mod spacing;
 
 pub use choices::{Amount, Season};
 pub use lists::{List, Names, PerColumn, Terms};
-pub use model::{Along, Forecaster, Goal, MethodName, Roles, State};
+pub use model::{Along, Forecaster, Goal, MethodName, Roles, SmapFit, State};
 pub(crate) use model::{targets_first, term_name, variables};
 pub(crate) use prepare::calendar_season;
 pub use prepare::{Filters, Keeps, Null, Prepare};

@@ -1,7 +1,7 @@
 //! The options that say what is forecast, from what, and how.
 
 use clap::{Args, ValueEnum};
-use ntsa_edm::{Data, ForecastOptions, Method, Series, Settings, Term};
+use ntsa_edm::{Data, ForecastOptions, Method, Series, Settings, SmapOptions, Term};
 use ntsa_embedding::Samples;
 use ntsa_table::Spans;
 use serde::Deserialize;
@@ -36,20 +36,52 @@ pub enum MethodName {
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default)]
 pub struct Forecaster {
-    /// How to forecast [default: simplex, or smap if theta is given]
+    /// How to forecast [default: simplex, or smap if one of its options is given]
     #[arg(long, value_enum)]
     pub method: Option<MethodName>,
     /// How strongly S-map prefers near states [default: by skill within the library; 2 in `scan`]
     #[arg(long, allow_negative_numbers = true)]
     pub theta: Option<f64>,
+    /// S-map's other options.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub smap: SmapFit,
+}
+
+/// How S-map fits, besides its theta.
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(default)]
+pub struct SmapFit {
+    /// S-map's penalty on its slopes, without units, such as 0.01 [default: 0]
+    #[arg(long, allow_negative_numbers = true)]
+    pub ridge: Option<f64>,
+    /// S-map fits to this many nearest states, which is much faster on long series [default: all]
+    #[arg(long, alias = "neighbors", value_name = "K")]
+    #[serde(alias = "neighbors")]
+    pub neighbours: Option<usize>,
+}
+
+impl SmapFit {
+    pub(crate) fn options(&self) -> SmapOptions {
+        SmapOptions { ridge: self.ridge.unwrap_or(0.0), neighbours: self.neighbours }
+    }
 }
 
 impl Forecaster {
+    /// The first option given that only S-map takes.
+    pub(crate) fn smap_flag(&self) -> Option<&'static str> {
+        let SmapFit { ridge, neighbours } = self.smap;
+        self.theta
+            .and(Some("--theta"))
+            .or(ridge.and(Some("--ridge")))
+            .or(neighbours.and(Some("--neighbours")))
+    }
+
     /// The method of a single embedding, which for multiview is that of each view.
     pub(crate) fn method(&self) -> Result<Method> {
-        match (self.method, self.theta) {
-            (Some(MethodName::Smap), theta) | (None, theta @ Some(_)) => Ok(Method::Smap { theta }),
-            (Some(_), Some(_)) => usage("--theta belongs to --method smap"),
+        match (self.method, self.smap_flag()) {
+            (Some(MethodName::Smap), _) | (None, Some(_)) => Ok(Method::Smap { theta: self.theta }),
+            (Some(_), Some(flag)) => usage(format!("{flag} belongs to --method smap")),
             (Some(MethodName::Auto), None) => Ok(Method::Auto),
             (Some(MethodName::Simplex | MethodName::Multiview) | None, None) => Ok(Method::Simplex),
         }

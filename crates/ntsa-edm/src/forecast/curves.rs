@@ -1,7 +1,7 @@
 //! Skill against θ, and against the horizon.
 
-use super::{along::forecast, method::Method, options::ForecastOptions, result::Settings};
-use crate::{Data, Error, Skill, error::check_size};
+use super::{along::forecast, method::Method, options::ForecastOptions, result::Settings, setup::Setup};
+use crate::{Data, Error, Predictor, Queries, Skill, SmapOptions, error::check_size};
 
 /// The most points on a curve of skill.
 pub const MAX_CURVE: usize = 10_000;
@@ -35,9 +35,14 @@ pub fn skill_by_theta<'a>(
     thetas: &[f64],
     options: &ForecastOptions,
 ) -> Result<Vec<SkillAt>, Error> {
-    let options = &ForecastOptions { method: Method::Simplex, predictor: None, ..options.clone() };
-    curve(&data.into(), options, thetas, |options, theta| {
-        options.method = Method::Smap { theta: Some(theta) }
+    let simplex = ForecastOptions {
+        method: Method::Simplex,
+        smap: SmapOptions::default(),
+        predictor: None,
+        ..options.clone()
+    };
+    curve(&data.into(), &simplex, thetas, |settled, theta| {
+        (settled.method, settled.smap) = (Method::Smap { theta: Some(theta) }, options.smap);
     })
 }
 
@@ -66,9 +71,30 @@ fn curve<T: Copy>(
     progress.begin("forecasts", values.len());
     let at_value = |&value: &T| {
         set(&mut settled, value);
-        let made = forecast(data.clone(), &settled)?;
+        let point = point(data, &settled)?;
         progress.advance(1)?;
-        Ok(SkillAt { settings: made.settings, skill: made.skill, persistence: made.persistence })
+        Ok(point)
     };
     values.iter().map(at_value).collect()
+}
+
+/// The scores of [`forecast`], without the ranks, variances and coefficients that a curve does not show.
+fn point(data: &Data, options: &ForecastOptions) -> Result<SkillAt, Error> {
+    if options.method == Method::Auto {
+        let made = forecast(data.clone(), options)?;
+        return Ok(SkillAt { settings: made.settings, skill: made.skill, persistence: made.persistence });
+    }
+    let setup = Setup::new(data, options)?;
+    let problem = &setup.problem;
+    let states = problem.states(&setup.terms)?;
+    let (library, origins) = (setup.library(&states)?, setup.origins(&states)?);
+    let queries = setup.rules().queries(&states, &origins, setup.window(&library, &origins));
+    let queries = Queries { progress: options.progress.clone(), ..queries };
+    let predicted = problem.restore(&origins, setup.predictor().predict(&library, &problem.goals, &queries)?);
+    if predicted.column(0).iter().all(|value| value.is_nan()) {
+        return Err(library.starved(&queries));
+    }
+    let (skill, persistence) =
+        problem.skills_by(Skill::unranked, &origins, &predicted, &problem.observed(&origins))?;
+    Ok(SkillAt { settings: setup.settings(&library, queries.theiler.unwrap_or(0)), skill, persistence })
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{Error, Predictor, Simplex, Smap};
+use crate::{Error, Predictor, Simplex, Smap, SmapOptions};
 
 /// How a forecast is made from the library.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -41,11 +41,24 @@ impl Method {
         if let Self::Smap { theta } = self { theta } else { None }
     }
 
+    pub(crate) fn check_takes(self, smap: SmapOptions) -> Result<(), Error> {
+        if matches!(self, Self::Smap { .. }) || smap == SmapOptions::default() {
+            return Ok(());
+        }
+        Err(Error::Unsupported("only S-map takes a ridge or a number of neighbours"))
+    }
+
     /// The predictor that it names, for instance for a [`scan`](crate::scan). S-map must have its θ.
     pub fn predictor(self) -> Result<Arc<dyn Predictor + Send>, Error> {
+        self.predictor_with(SmapOptions::default())
+    }
+
+    /// As [`predictor`](Self::predictor), with options that only S-map may have.
+    pub fn predictor_with(self, smap: SmapOptions) -> Result<Arc<dyn Predictor + Send>, Error> {
+        self.check_takes(smap)?;
         match self {
             Self::Simplex => Ok(Arc::new(Simplex)),
-            Self::Smap { theta: Some(theta) } => Ok(Arc::new(Smap { theta })),
+            Self::Smap { theta: Some(theta) } => Ok(Arc::new(Smap { theta }.with(smap))),
             Self::Smap { theta: None } => Err(Error::Unsupported("S-map needs a theta to be a predictor")),
             Self::Auto => {
                 Err(Error::Unsupported("the method auto chooses its own state, so it is no predictor"))

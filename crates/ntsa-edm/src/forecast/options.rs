@@ -4,7 +4,7 @@ use ntsa_embedding::Term;
 use ntsa_neighbors::Progress;
 
 use super::method::Method;
-use crate::{Predictor, Transform};
+use crate::{Predictor, SmapOptions, Transform};
 
 /// Settings of [`forecast`](crate::forecast).
 #[derive(Debug, Clone)]
@@ -30,6 +30,8 @@ pub struct ForecastOptions {
     pub transform: Transform,
     /// Simplex by default.
     pub method: Method,
+    /// The ridge and the neighbours of [`Method::Smap`].
+    pub smap: SmapOptions,
     /// Your own way to forecast, in place of `method`. A dimension or lag that is left out is still the one
     /// that suits simplex.
     pub predictor: Option<Arc<dyn Predictor + Send>>,
@@ -52,6 +54,7 @@ impl Default for ForecastOptions {
             theiler: None,
             transform: Transform::default(),
             method: Method::Simplex,
+            smap: SmapOptions::default(),
             predictor: None,
             interval: None,
             progress: Progress::default(),

@@ -2,7 +2,7 @@ use nalgebra::DMatrix;
 use ntsa_embedding::Term;
 
 use super::method::Method;
-use crate::Skill;
+use crate::{Skill, SmapOptions};
 
 /// The result of [`forecast`](crate::forecast). Matrices have a row for each origin and a column for each target.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +52,9 @@ pub struct Settings {
     /// The method, with its θ.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub method: Method,
+    /// S-map's ridge and neighbours.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub smap: SmapOptions,
     /// The horizon.
     pub horizon: isize,
     /// The Theiler window.

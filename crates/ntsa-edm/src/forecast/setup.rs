@@ -86,6 +86,8 @@ impl<'a> Setup<'a> {
 
     /// Comes last, since θ is chosen by forecasting with all the rest.
     fn with_chosen_method(self) -> Result<Self, Error> {
+        let smap = self.options.smap;
+        self.options.method.check_takes(smap)?;
         let method = match (self.options.method, &self.options.predictor) {
             (Method::Simplex | Method::Own, Some(own)) => {
                 return Ok(Self { method: Method::Own, predictor: own.clone(), ..self });
@@ -93,13 +95,18 @@ impl<'a> Setup<'a> {
             (_, Some(_)) => return Err(Error::Unsupported("give either a method or a predictor")),
             (Method::Smap { theta: None }, None) => {
                 let states = self.problem.states(&self.terms)?;
-                let theta =
-                    best_theta(self.library(&states)?, &self.problem.goals, &self.rules(), self.reach())?;
+                let theta = best_theta(
+                    self.library(&states)?,
+                    &self.problem.goals,
+                    &self.rules(),
+                    self.reach(),
+                    smap,
+                )?;
                 Method::Smap { theta: Some(theta) }
             }
             (given, None) => given,
         };
-        Ok(Self { method, predictor: method.predictor()?, ..self })
+        Ok(Self { method, predictor: method.predictor_with(smap)?, ..self })
     }
 
     pub fn predictor(&self) -> Checked<'_> {
@@ -160,6 +167,7 @@ impl<'a> Setup<'a> {
             lag: self.lag,
             terms: self.terms.clone(),
             method: self.method,
+            smap: self.options.smap,
             horizon: self.problem.horizon,
             theiler,
             library_rows: library.rows().len(),

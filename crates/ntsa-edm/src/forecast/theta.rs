@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::{
-    Error, Library, Predictor, Score, Smap,
+    Error, Library, Predictor, Score, Smap, SmapOptions,
     data::thinned,
     rules::{Reach, Rules},
 };
@@ -21,13 +21,15 @@ pub(super) fn best_theta(
     goals: &DMatrix<f64>,
     rules: &Rules,
     reach: Reach,
+    smap: SmapOptions,
 ) -> Result<f64, Error> {
-    let library = library.thinned(LIBRARY_ROWS);
+    // In a thinned library the same number of neighbours would reach farther.
+    let library = if smap.neighbours.is_some() { library } else { library.thinned(LIBRARY_ROWS) };
     let rows = thinned(library.rows().to_vec(), QUERIES);
     let (queries, observed) = (rules.inner_queries(library.states(), &rows, reach), goals.select_rows(&rows));
     let (mut best, mut lowest) = (0.0, f64::INFINITY);
     for theta in THETAS {
-        let predicted = Smap { theta }.predict(&library, goals, &queries)?;
+        let predicted = Smap { theta }.with(smap).predict(&library, goals, &queries)?;
         let error = Score::Rmse.of(predicted.as_slice(), observed.as_slice());
         if error < lowest {
             (best, lowest) = (theta, error);

@@ -12,6 +12,8 @@ use crate::{Library, Queries, columns::columns};
 pub(super) const RANK_TOLERANCE: f64 = 1e-11;
 
 pub(super) struct Frame {
+    /// The library row of each state.
+    rows: Vec<usize>,
     /// The time of each state. They ascend, so that a window takes one run of them, even across groups.
     times: Vec<usize>,
     /// One state to a row, as given. Distances are measured here.
@@ -22,6 +24,8 @@ pub(super) struct Frame {
     /// Takes centred states to uncorrelated coordinates of equal spread, as many as the library has rank.
     /// Delay coordinates are nearly collinear, which would otherwise spoil most normal equations.
     pub whitening: DMatrix<f64>,
+    /// What a ridge of 1 charges for a slope of 1 along each whitened coordinate.
+    pub penalties: Vec<f64>,
     /// A column of ones, the whitened states, and the targets less their level and in their unit.
     pub design: DMatrix<f64>,
     /// The level and the unit of each target.
@@ -68,13 +72,21 @@ impl Frame {
             column.add_scalar_mut(-level);
             levels.push((level, unit));
         }
+        let penalties = rotation.column_iter().map(|direction| direction.norm_squared()).collect();
         let whitening = DMatrix::from_diagonal(&scale) * rotation;
-        Self { times, states, centre, scale, whitening, design, targets: levels }
+        Self { rows, times, states, centre, scale, whitening, penalties, design, targets: levels }
     }
 
     /// The unknowns of one fit: the intercept, and a slope for each whitened coordinate.
     pub fn unknowns(&self) -> usize {
         1 + self.whitening.ncols()
+    }
+
+    /// The position here of each library row, indexed by that row.
+    pub fn positions(&self) -> Vec<usize> {
+        let mut positions = vec![0; self.rows.iter().max().map_or(0, |last| last + 1)];
+        self.rows.iter().enumerate().for_each(|(position, &row)| positions[row] = position);
+        positions
     }
 
     pub fn batch(&self, queries: &Queries, rows: &[usize]) -> Vec<Query> {

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::{
+    TunedSmap,
     frame::{Frame, Query, RANK_TOLERANCE},
     moments::pairs,
 };
@@ -21,11 +22,37 @@ struct Planes {
 }
 
 /// Writes, for each target, the forecast, the intercept and the slopes.
-pub(super) fn fit(frame: &Frame, query: &Query, sums: &[f64], theta: f64, out: &mut [f64]) {
+pub(super) fn fit(frame: &Frame, query: &Query, sums: &[f64], smap: TunedSmap, out: &mut [f64]) {
     if query.eligible == 0 {
         return;
     }
-    let Some(planes) = from_sums(frame, sums).or_else(|| from_rows(frame, query, theta)) else { return };
+    match from_sums(frame, sums, smap.options.ridge) {
+        Some(planes) => write(frame, query, &planes, out),
+        None => fit_among(frame, query, eligible_rows(frame, query), smap, out),
+    }
+}
+
+/// As [`fit`], from these positions in the frame alone, each with its distance.
+pub(super) fn fit_among(
+    frame: &Frame,
+    query: &Query,
+    rows: Vec<(usize, f64)>,
+    smap: TunedSmap,
+    out: &mut [f64],
+) {
+    if let Some(planes) = from_rows(frame, rows, smap) {
+        write(frame, query, &planes, out);
+    }
+}
+
+fn eligible_rows(frame: &Frame, query: &Query) -> Vec<(usize, f64)> {
+    let (states, dim) = (&frame.states, frame.states.ncols());
+    let distance =
+        |row: usize| (0..dim).map(|c| (states[(row, c)] - query.state[c]).powi(2)).sum::<f64>().sqrt();
+    (0..query.window.start).chain(query.window.end..states.nrows()).map(|row| (row, distance(row))).collect()
+}
+
+fn write(frame: &Frame, query: &Query, planes: &Planes, out: &mut [f64]) {
     let offset = &query.state - &planes.anchor;
     for (target, (out, &(level, unit))) in out.chunks_mut(offset.len() + 2).zip(&frame.targets).enumerate() {
         let (height, slopes) = (level + planes.heights[target], planes.slopes.column(target));
@@ -35,12 +62,15 @@ pub(super) fn fit(frame: &Frame, query: &Query, sums: &[f64], theta: f64, out: &
     }
 }
 
-fn from_sums(frame: &Frame, sums: &[f64]) -> Option<Planes> {
+fn from_sums(frame: &Frame, sums: &[f64], ridge: f64) -> Option<Planes> {
     let unknowns = frame.unknowns();
     let (mut normal, mut sides) =
         (DMatrix::zeros(unknowns, unknowns), DMatrix::zeros(unknowns, frame.targets.len()));
     for ((row, column), &sum) in pairs(frame).zip(sums) {
         *if row < unknowns { &mut normal[(row, column)] } else { &mut sides[(column, row - unknowns)] } = sum;
+    }
+    for (at, penalty) in (1..).zip(&frame.penalties) {
+        normal[(at, at)] += ridge * sums[0] * penalty;
     }
     let factor = normal.cholesky().filter(|_| sums[0] > LEAST_WEIGHT)?;
     let keeps_enough =
@@ -53,15 +83,10 @@ fn from_sums(frame: &Frame, sums: &[f64]) -> Option<Planes> {
 }
 
 /// By QR and a singular value decomposition, about the weighted mean.
-fn from_rows(frame: &Frame, query: &Query, theta: f64) -> Option<Planes> {
+fn from_rows(frame: &Frame, mut rows: Vec<(usize, f64)>, smap: TunedSmap) -> Option<Planes> {
+    let (theta, ridge) = (smap.theta, smap.options.ridge);
     let (states, dim, count) = (&frame.states, frame.states.ncols(), frame.targets.len());
     let targets = frame.design.columns(frame.unknowns(), count);
-    let distance =
-        |row: usize| (0..dim).map(|c| (states[(row, c)] - query.state[c]).powi(2)).sum::<f64>().sqrt();
-    let mut rows: Vec<(usize, f64)> = (0..query.window.start)
-        .chain(query.window.end..states.nrows())
-        .map(|row| (row, distance(row)))
-        .collect();
     let mean = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
     let &(nearest, least) = rows.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
     // A common factor changes nothing, and this one keeps the weights from underflowing.
@@ -80,10 +105,15 @@ fn from_rows(frame: &Frame, query: &Query, theta: f64) -> Option<Planes> {
                 / total
     });
     // Rows of zeros make sure that the factor is square.
-    let system = DMatrix::from_fn(rows.len().max(dim + count), dim + count, |at, column| {
-        let scale = frame.scale.get(column).unwrap_or(&1.0);
-        rows.get(at).map_or(0.0, |&(row, weight)| weight * (value(row, column) - centre[column]) * scale)
-    });
+    let penalised = if ridge > 0.0 { dim } else { 0 };
+    let mut system =
+        DMatrix::from_fn((rows.len() + penalised).max(dim + count), dim + count, |at, column| {
+            let scale = frame.scale.get(column).unwrap_or(&1.0);
+            rows.get(at).map_or(0.0, |&(row, weight)| weight * (value(row, column) - centre[column]) * scale)
+        });
+    for coordinate in 0..penalised {
+        system[(rows.len() + coordinate, coordinate)] = (ridge * total).sqrt();
+    }
     let factor = system.qr().unpack_r();
     let svd = factor.view((0, 0), (dim, dim)).try_svd(true, true, f64::EPSILON, 10_000)?;
     let floor = RANK_TOLERANCE * svd.singular_values.max();

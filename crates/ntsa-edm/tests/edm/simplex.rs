@@ -107,3 +107,12 @@ fn rho_is_zero_for_a_flat_forecast_and_undefined_for_flat_observations() {
     assert!(Score::Rho.of(&[1.0, 2.0, 4.0], &[0.1; 3]).is_nan());
     assert!([Score::Rho, Score::Rmse, Score::Mae].iter().all(|score| score.of(&[], &[]).is_nan()));
 }
+
+#[test]
+fn rank_correlation_averages_ties_and_skips_gaps() {
+    let (predicted, observed) = ([1.0, 2.0, f64::NAN, 3.0, 4.0, 1e9], [5.0, 6.0, 0.0, 7.0, 8.0, 7.0]);
+    let column = |values: &[f64]| DMatrix::from_column_slice(values.len(), 1, values);
+    let skill = Skill::new(&column(&predicted), &column(&observed)).unwrap();
+    assert_close(skill.rank_rho, 8.0 / 95.0_f64.sqrt(), 1e-15);
+    assert!(Score::RankRho.higher_is_better() && Score::RankRho.of(&[], &[]).is_nan());
+}

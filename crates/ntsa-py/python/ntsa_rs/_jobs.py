@@ -88,7 +88,7 @@ def scan(
     n_ahead: int | None = None,
     split: Callable[[int], Any] | Literal["sliding", "expanding", "holdout", "loo"] | None = None,
     predict: Callable[..., ArrayLike] | None = None,
-    metric: Callable[[Floats, Floats], ArrayLike] | Literal["rho", "rmse", "mae"] | None = None,
+    metric: Callable[[Floats, Floats], ArrayLike] | Literal["rho", "rank_rho", "rmse", "mae"] | None = None,
     higher_is_better: bool | None = None,
     **options: Unpack[keywords.ScanOptions],
 ) -> Scores:

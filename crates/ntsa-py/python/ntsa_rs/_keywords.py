@@ -86,7 +86,12 @@ class _Null(TypedDict, total=False):
     period: float | None
 
 
-class _Method(TypedDict, total=False):
+class _Smap(TypedDict, total=False):
+    ridge: float | None
+    neighbours: int | None
+
+
+class _Method(_Smap, total=False):
     method: Literal["simplex", "smap", "multiview"] | None
     theta: float | None
 
@@ -170,7 +175,7 @@ class ForecastOptions(ModelOptions, total=False):
     tried: int
 
 
-class ThetaOptions(AlongOptions, total=False):
+class ThetaOptions(AlongOptions, _Smap, total=False):
     thetas: Iterable[float] | None
 
 

@@ -168,10 +168,11 @@ class Nonlinearity(Result):
 
 
 class Skill(Result):
-    """The scores of `scored` forecasts; None where undefined."""
+    """The scores of `scored` forecasts; None where undefined. A curve's points have no `rank_rho`."""
 
     _figure: ClassVar[str] = "forecast"
     rho: float | None
+    rank_rho: float | None = None
     rmse: float | None
     mae: float | None
     scored: int
@@ -187,6 +188,8 @@ class SkillAt(Skill):
     terms: list[dict[str, int]]
     method: Literal["simplex", "smap"]
     theta: float | None = None
+    ridge: float = 0.0
+    neighbours: int | None = None
     horizon: int
     theiler: int
     library_rows: int

@@ -69,6 +69,7 @@ impl Job for Forecast {
         let (roles, data, options) = self.along.set_up(task)?;
         let interval = Some(self.interval).filter(|&level| level != 0.0);
         let options = ForecastOptions { method: self.forecaster.method()?, interval, ..options };
+        let options = ForecastOptions { smap: self.forecaster.smap.options(), ..options };
         if self.is_multiview() {
             let (lags, best, tried, seed) = (self.view_lags, self.views, self.tried, task.seed());
             let made = multiview(data, &MultiviewOptions { forecast: options, lags, best, tried, seed })?;
