@@ -211,6 +211,20 @@ def all_pairs(series: int, samples: int, target: float = 2) -> Job:
     )
 
 
+def automatic_forecast(months: int, target: float = 2) -> Job:
+    def theirs(x: Any) -> Callable[[], Any]:
+        models = load("statsforecast.models")
+        kinds = (models.AutoARIMA, models.AutoETS)
+        return lambda: np.mean([kind(season_length=12).forecast(x, h=12)["mean"] for kind in kinds], axis=0)
+
+    sides = {
+        "ours": ours("forecast", steps=12, deseason=12, pick=lambda answer: answer.future.predicted),
+        "statsforecast": theirs,
+    }
+    # The models differ, so the answers agree only roughly.
+    return Job(f"Automatic forecast, {months} months, 12 ahead", ("monthly", months, 1), target, sides, 0.03)
+
+
 def others(samples: int) -> list[Job]:
     """Everything else that a peer also does."""
 
@@ -273,6 +287,7 @@ HEADLINE = [
     ccm(2000, [50, 100, 200, 400, 800, 1600], 100, 4),
     all_pairs(100, 2000, 5),
     all_pairs(400, 500, 5),
+    automatic_forecast(400, 10),
 ]
 
 WIDE = [

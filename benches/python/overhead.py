@@ -30,7 +30,7 @@ def calls(rust: Path) -> None:
         "false_nearest_neighbours": lambda: nt.false_nearest_neighbours(x, 8),
         "simplex_projection": lambda: nt.simplex_projection(library, targets, queries),
         "mean_rho": lambda: nt.mean_rho(x[1:], x[:-1]),
-        "forecast": lambda: nt.forecast(x, dim=3, lag=8),
+        "forecast": lambda: nt.forecast(x, method="simplex", dim=3, lag=8),
     }
     print("| Call on 1,000 samples | Rust, µs | Python, µs | More |\n|---|--:|--:|--:|")
     for name, text in map(str.split, subprocess.check_output([rust], text=True).splitlines()):

@@ -20,12 +20,13 @@ PEERS = {
     "edmkit": ["edmkit==0.0.8"],
     "kedm": ["kedm==0.10.1"],
     "fastccm": ["fastccm==0.4.2", "torch"],
+    "statsforecast": ["statsforecast==2.1.1"],
 }
 # edmkit needs Python 3.13; the variable points pyenv's shim at it.
 PYTHON = os.environ.get("PEER_PYTHON", "python3.13")
 ENVIRONMENT = {
     name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-} | {"PYENV_VERSION": "3.13"}
+} | {"PYENV_2.1.1": "3.13"}
 
 
 @cache
@@ -46,9 +47,13 @@ def interpreter(peer: str, target: Path) -> Path | None:
 def signal(name: str, samples: int, series: int) -> Any:
     if name == "coupled":
         return ntsa_rs.generate("coupled-logistic", samples, all_variables=True)
-    system, noise = {"clean": ("lorenz", 0.0), "noisy": ("lorenz", 0.1), "white": ("white", 0.0)}[name]
+    if name == "monthly":
+        months, noise = np.arange(samples), np.random.default_rng(1).normal(size=(2, samples))
+        season = 10 * np.sin(2 * np.pi * months / 12) + 3 * np.cos(4 * np.pi * months / 12)
+        return 100 + 0.1 * months + season + 0.5 * noise[0].cumsum() + noise[1]
+    system, share = {"clean": ("lorenz", 0.0), "noisy": ("lorenz", 0.1), "white": ("white", 0.0)}[name]
     return np.column_stack(
-        [ntsa_rs.generate(system, samples, noise=noise, seed=seed + 1) for seed in range(series)]
+        [ntsa_rs.generate(system, samples, noise=share, seed=seed + 1) for seed in range(series)]
     ).squeeze()
 
 
