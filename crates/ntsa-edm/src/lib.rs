@@ -8,6 +8,7 @@ mod cross;
 mod data;
 mod decay;
 mod error;
+mod fitted;
 mod folds;
 mod forecast;
 mod index;
@@ -40,6 +41,7 @@ pub use cross::{
 };
 pub use data::Data;
 pub use error::Error;
+pub use fitted::{Kernel, Linear};
 pub use folds::{Fold, MAX_FOLDS, Portion, Split, Splitter, Stretch, Windows};
 pub use forecast::{
     Forecast, ForecastOptions, Future, MAX_CURVE, MAX_STEPS, MAX_VIEWS, Method, Multiview, MultiviewOptions,

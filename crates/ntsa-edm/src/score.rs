@@ -80,7 +80,7 @@ impl Metric for Score {
 }
 
 /// All the scores of one set of forecasts. NaN is undefined.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Skill {
@@ -94,6 +94,16 @@ pub struct Skill {
     pub mae: f64,
     /// The forecasts that had an observation.
     pub scored: usize,
+}
+
+/// Two absent rank correlations are alike, so that a curve equals its copy.
+impl PartialEq for Skill {
+    fn eq(&self, other: &Self) -> bool {
+        let parts = |&Self { rho, rank_rho, rmse, mae, scored }: &Self| {
+            (rho, (!rank_rho.is_nan()).then_some(rank_rho), rmse, mae, scored)
+        };
+        parts(self) == parts(other)
+    }
 }
 
 impl Skill {

@@ -28,6 +28,10 @@ pub enum MethodName {
     #[value(alias = "s-map")]
     #[serde(alias = "s-map")]
     Smap,
+    /// One linear model of the state
+    Linear,
+    /// A smooth map of the state (a Gaussian process)
+    Kernel,
     /// The mean of the best embeddings of several columns (`forecast` only)
     Multiview,
 }
@@ -82,6 +86,8 @@ impl Forecaster {
         match (self.method, self.smap_flag()) {
             (Some(MethodName::Smap), _) | (None, Some(_)) => Ok(Method::Smap { theta: self.theta }),
             (Some(_), Some(flag)) => usage(format!("{flag} belongs to --method smap")),
+            (Some(MethodName::Linear), None) => Ok(Method::Linear),
+            (Some(MethodName::Kernel), None) => Ok(Method::Kernel),
             (Some(MethodName::Auto), None) => Ok(Method::Auto),
             (Some(MethodName::Simplex | MethodName::Multiview) | None, None) => Ok(Method::Simplex),
         }
@@ -90,7 +96,7 @@ impl Forecaster {
     /// As [`method`](Self::method), for a job that cannot average views.
     pub(crate) fn single_method(&self, job: &str) -> Result<Method> {
         if matches!(self.method, Some(MethodName::Multiview | MethodName::Auto)) {
-            return usage(format!("`{job}` forecasts by simplex or smap"));
+            return usage(format!("`{job}` forecasts by simplex, smap, linear or kernel"));
         }
         self.method()
     }

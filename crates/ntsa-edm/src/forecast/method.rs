@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{Error, Predictor, Simplex, Smap, SmapOptions};
+use crate::{Error, Kernel, Linear, Predictor, Simplex, Smap, SmapOptions};
 
 /// How a forecast is made from the library.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -17,6 +17,10 @@ pub enum Method {
         /// By default the one of [`THETAS`](crate::THETAS) with the lowest leave-one-out error in the library.
         theta: Option<f64>,
     },
+    /// One linear model of the state. See [`Linear`].
+    Linear,
+    /// A smooth map of the state. See [`Kernel`].
+    Kernel,
     /// A blend of fitted models, which choose their own state. See [`forecast`](crate::forecast).
     Auto,
     /// The caller's own [`predictor`](crate::ForecastOptions::predictor).
@@ -29,6 +33,8 @@ impl fmt::Display for Method {
             Self::Simplex => f.write_str("simplex"),
             Self::Smap { theta: None } => f.write_str("S-map"),
             Self::Smap { theta: Some(theta) } => write!(f, "S-map, theta {theta}"),
+            Self::Linear => f.write_str("linear"),
+            Self::Kernel => f.write_str("kernel"),
             Self::Auto => f.write_str("auto"),
             Self::Own => f.write_str("your own predictor"),
         }
@@ -60,6 +66,8 @@ impl Method {
             Self::Simplex => Ok(Arc::new(Simplex)),
             Self::Smap { theta: Some(theta) } => Ok(Arc::new(Smap { theta }.with(smap))),
             Self::Smap { theta: None } => Err(Error::Unsupported("S-map needs a theta to be a predictor")),
+            Self::Linear => Ok(Arc::new(Linear)),
+            Self::Kernel => Ok(Arc::new(Kernel)),
             Self::Auto => {
                 Err(Error::Unsupported("the method auto chooses its own state, so it is no predictor"))
             }

@@ -3,6 +3,7 @@
 
 mod calendar;
 mod cross;
+mod fitted;
 mod future;
 mod interface;
 #[cfg(feature = "online")]

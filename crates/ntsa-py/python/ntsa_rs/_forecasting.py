@@ -39,7 +39,7 @@ def multiview(
     Each has `dim` coordinates, from `lags` lags of each column. Without `library` or `predict`, the first
     three quarters forecast the rest.
     """
-    if options.get("method") == "smap":
+    if options.get("method") in ("smap", "linear", "kernel"):
         raise ValueError("multiview forecasts by simplex")
     given = merged(options, view_lags=lags, views=views, tried=tried) | {"method": "multiview"}
     return cast(Forecast, forecast(x, target, **given))

@@ -92,7 +92,7 @@ class _Smap(TypedDict, total=False):
 
 
 class _Method(_Smap, total=False):
-    method: Literal["simplex", "smap", "multiview"] | None
+    method: Literal["simplex", "smap", "linear", "kernel", "multiview"] | None
     theta: float | None
 
 

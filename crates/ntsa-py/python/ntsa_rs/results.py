@@ -186,7 +186,7 @@ class SkillAt(Skill):
     dim: int
     lag: int | None
     terms: list[dict[str, int]]
-    method: Literal["simplex", "smap"]
+    method: Literal["simplex", "smap", "linear", "kernel"]
     theta: float | None = None
     ridge: float = 0.0
     neighbours: int | None = None
