@@ -136,6 +136,26 @@ impl KernelMap {
         slopes
     }
 
+    /// The map without one coordinate, tuned as before, fitted to `states` that lack it.
+    pub(super) fn without(&self, at: usize, states: &DMatrix<f64>, targets: &[f64]) -> Result<Self, Error> {
+        let (mut scales, mut kernel) = (self.scales.clone(), self.basis.kernel.clone());
+        scales.states.remove(at);
+        kernel.sharpness.remove(at);
+        let examples = scales.examples(states, targets)?;
+        Self::with_kernel(scales, kernel, &examples, &Progress::default())
+    }
+
+    /// For rows that the map was fitted to, the error that each would have had if it had been left out.
+    pub(super) fn held_out_errors(&self, states: &DMatrix<f64>, targets: &[f64]) -> Vec<f64> {
+        let mut leverages = Vec::with_capacity(targets.len());
+        for block in blocks(&self.scales.standard(states)) {
+            leverages
+                .extend(row_squares(&product(self.basis.features(block).as_ref(), self.root.transpose())));
+        }
+        let errors = self.predict(states).into_iter().zip(targets).map(|(value, target)| target - value);
+        errors.zip(leverages).map(|(error, leverage)| error / (1.0 - leverage).max(1e-6)).collect()
+    }
+
     /// Predictions in standard units.
     fn values(&self, states: &Mat<f64>) -> Vec<f64> {
         let Basis { kernel, centres, .. } = &self.basis;
