@@ -1,0 +1,160 @@
+//! One forecaster of the blend: exponential smoothing, with an autoregression of the smoother's errors.
+//!
+//! A missing sample is replaced by its forecast, so forecasting is filtering through a gap.
+
+use super::burg::Autoregression;
+use super::season::Season;
+use super::smoother::Smoother;
+use super::stretch::Stretch;
+use super::transform::Transform;
+use super::tune;
+
+/// A season drifts phase by phase, which takes too many cycles to learn if it has more phases than this.
+const MOST_DRIFTING_PHASES: f64 = 60.0;
+/// The first errors are those of a level that has barely been seen.
+const WARM_UP: usize = 2;
+/// The share of the trend kept at each step without a sample, so that far forecasts level off.
+const BLIND_DAMPING: f64 = 0.99;
+
+/// A smoother with all that was fitted for it.
+#[derive(Debug, Clone)]
+pub(super) struct Member {
+    pub transform: Transform,
+    pub smoother: Smoother,
+    pub season: Option<Season>,
+    pub errors: Autoregression,
+}
+
+/// What a member knows of a site, on the transformed scale.
+#[derive(Debug, Clone, Default)]
+pub(super) struct State {
+    /// The time of the next sample.
+    time: usize,
+    /// How many samples were not missing.
+    pub seen: usize,
+    level: f64,
+    trend: f64,
+    /// How far each phase has drifted from the fixed season.
+    drifts: Vec<f64>,
+    /// The smoother's latest errors, oldest first.
+    errors: Vec<f64>,
+}
+
+impl Member {
+    /// Fits the autoregression to stretches that are already transformed.
+    pub fn fit(
+        stretches: &[Stretch],
+        transform: Transform,
+        smoother: Smoother,
+        season: Option<Season>,
+    ) -> Self {
+        let mut member = Self { transform, smoother, season, errors: Autoregression::default() };
+        if !smoother.has_autoregression {
+            return member;
+        }
+        let mut errors = Vec::new();
+        for stretch in stretches {
+            let mut state = member.start(stretch.start, 0);
+            if smoother.is_stationary() && tune("HIND", 1.0) > 0.0 {
+                // In hindsight the mean is known from the start, which spares the early errors its noise.
+                stretch.values.iter().for_each(|&z| member.observe(&mut state, z));
+                state = State { level: state.level, ..member.start(stretch.start, usize::MAX / 2) };
+            }
+            for &z in &stretch.values {
+                errors.push(if state.seen < WARM_UP { f64::NAN } else { z - member.smooth(&state) });
+                member.observe(&mut state, z);
+            }
+            errors.push(f64::NAN);
+        }
+        let period = member.season.as_ref().map(|season| season.period);
+        let most_lags = (errors.len() / tune("DIV", 4.0) as usize).min(tune("LAGS", 26.0) as usize);
+        member.errors = Autoregression::fit(&errors, most_lags, period);
+        member
+    }
+
+    /// A state at rest before the sample at `time`, as if after `seen` samples.
+    pub fn start(&self, time: usize, seen: usize) -> State {
+        let period = self.season.as_ref().map_or(0.0, |season| season.period);
+        let can_drift = self.smoother.season > 0.0 && period <= MOST_DRIFTING_PHASES;
+        let phases = if can_drift { period.round() as usize } else { 0 };
+        State { time, seen, drifts: vec![0.0; phases], ..State::default() }
+    }
+
+    /// The transformed forecast of the next sample.
+    pub fn predict(&self, state: &State) -> f64 {
+        self.smooth(state) + self.errors.predict(&state.errors)
+    }
+
+    /// Moves past a transformed sample, which may be missing.
+    pub fn observe(&self, state: &mut State, z: f64) {
+        if z.is_nan() {
+            self.skip(state);
+        } else {
+            let error = z - self.smooth(state);
+            state.seen += 1;
+            self.update(state, error);
+        }
+    }
+
+    /// Moves past a sample that is not known, and returns its transformed forecast.
+    pub fn skip(&self, state: &mut State) -> f64 {
+        let error = self.errors.predict(&state.errors);
+        let forecast = self.smooth(state) + error;
+        self.update(state, error);
+        state.trend *= BLIND_DAMPING;
+        forecast
+    }
+
+    /// The slope of the transformed forecast after `window` along the window's first sample.
+    ///
+    /// The filter is linear, so this is its response to a unit impulse, with the same samples missing.
+    pub fn response(&self, time: usize, seen_before: usize, window: &[f64]) -> f64 {
+        let mut state = self.start(time, seen_before);
+        for (i, x) in window.iter().enumerate() {
+            let z = self.fixed_season(&state) + if i == 0 { 1.0 } else { 0.0 };
+            self.observe(&mut state, if x.is_nan() { f64::NAN } else { z });
+        }
+        self.predict(&state) - self.fixed_season(&state)
+    }
+
+    fn fixed_season(&self, state: &State) -> f64 {
+        self.season.as_ref().map_or(0.0, |season| season.at(state.time))
+    }
+
+    fn drifting_phase(&self, state: &State) -> Option<usize> {
+        let season = self.season.as_ref().filter(|_| !state.drifts.is_empty())?;
+        Some(season.part(state.time, state.drifts.len()))
+    }
+
+    /// The smoother's own forecast of the next sample.
+    fn smooth(&self, state: &State) -> f64 {
+        let drift = self.drifting_phase(state).map_or(0.0, |phase| state.drifts[phase]);
+        state.level + state.trend + self.fixed_season(state) + drift
+    }
+
+    fn update(&self, state: &mut State, error: f64) {
+        let (level_gain, trend_gain) = self.smoother.gains(state.seen);
+        state.level += state.trend + level_gain * error;
+        state.trend = self.smoother.damping * state.trend + trend_gain * error;
+        // The first error is the site's level, and no surprise.
+        let error = if state.seen > 1 { error } else { 0.0 };
+        if let Some(phase) = self.drifting_phase(state) {
+            state.drifts[phase] += self.smoother.season * (1.0 - level_gain) * error;
+        }
+        let order = self.errors.slopes.len();
+        if state.errors.len() >= order + 32 {
+            state.errors.drain(..state.errors.len() - order);
+        }
+        state.errors.push(error);
+        state.time = state.time.wrapping_add(1);
+    }
+}
+
+impl State {
+    /// Becomes a copy of `other`, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.time, self.seen, self.level, self.trend) = (other.time, other.seen, other.level, other.trend);
+        self.drifts.clone_from(&other.drifts);
+        self.errors.clone_from(&other.errors);
+    }
+}
