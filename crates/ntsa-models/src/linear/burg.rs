@@ -3,10 +3,10 @@
 //! Burg's recursion gives the partial correlation at each lag. Each is then shrunk by the Akaike weight of the
 //! orders that include it, and by its own noise. Partial correlations within ±1 always give a stable model.
 
-use super::tune;
-
 /// Fewer pairs than this say nothing of a partial correlation.
 const LEAST_PAIRS: f64 = 6.0;
+/// Akaike weights are flattened by this power, as no order is the true one.
+const TEMPERING: f64 = 0.7;
 const MOST_CORRELATION: f64 = 0.9999;
 
 /// A fitted autoregression.
@@ -19,28 +19,24 @@ pub(super) struct Autoregression {
 }
 
 impl Autoregression {
-    /// Fits a series about zero. NaN marks gaps and the joins between sites. Lags near `period` are favoured.
-    pub fn fit(series: &[f64], most_lags: usize, period: Option<f64>) -> Self {
+    /// Fits a series about zero. NaN marks gaps and the joins between sites.
+    pub fn fit(series: &[f64], most_lags: usize) -> Self {
         let partials = partial_correlations(series, most_lags);
-        let is_seasonal = |lag: usize| {
-            period.is_some_and(|period| lag as f64 > period - 0.5 && (lag as f64 + 0.5) % period < 2.0)
-        };
         let mut evidence = vec![0.0];
         for (i, &(partial, pairs)) in partials.iter().enumerate() {
-            let cost = tune("COST", 0.8) * (1.0 + 2.0 * (i + 1) as f64 / pairs);
+            let cost = 1.0 + 2.0 * (i + 1) as f64 / pairs;
             evidence.push(evidence[i] - 0.5 * pairs * (1.0 - partial * partial).ln() - cost);
         }
         let best = evidence.iter().copied().fold(0.0, f64::max);
-        let weights: Vec<f64> = evidence.iter().map(|e| (tune("TEMP", 0.7) * (e - best)).exp()).collect();
+        let weights: Vec<f64> = evidence.iter().map(|e| (TEMPERING * (e - best)).exp()).collect();
         let total: f64 = weights.iter().sum();
 
         let mut slopes: Vec<f64> = Vec::new();
         let (mut freedom, mut order) = (0.0, 0);
         for (lag, &(partial, pairs)) in (1..).zip(&partials) {
             let included = weights[lag..].iter().sum::<f64>() / total;
-            let included = if is_seasonal(lag) { included.max(tune("SEAS", 0.5)) } else { included };
             let signal = pairs * partial * partial / (1.0 - partial * partial);
-            let share = included * signal / (signal + tune("OWN", 1.0));
+            let share = included * signal / (signal + 1.0);
             let shrunk = share * partial;
             slopes = slopes.iter().zip(slopes.iter().rev()).map(|(a, b)| a - shrunk * b).collect();
             slopes.push(shrunk);

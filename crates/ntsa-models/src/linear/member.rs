@@ -3,14 +3,18 @@
 //! A missing sample is replaced by its forecast, so forecasting is filtering through a gap.
 
 use super::burg::Autoregression;
+use super::persistence::{self, Pair};
 use super::season::Season;
-use super::smoother::Smoother;
+use super::smoother::{Memory, Smoother};
 use super::stretch::Stretch;
 use super::transform::Transform;
-use super::tune;
 
-/// A season drifts phase by phase, which takes too many cycles to learn if it has more phases than this.
-const MOST_DRIFTING_PHASES: f64 = 60.0;
+/// Two years of months, and a little more.
+const MOST_LAGS: usize = 26;
+/// A parameter for each phase takes too many cycles to learn if there are more phases than this.
+const MOST_PHASES: f64 = 60.0;
+/// Less than one, as the slopes of the phases are shrunk together.
+const FREEDOM_PER_PHASE: f64 = 0.3;
 /// The first errors are those of a level that has barely been seen.
 const WARM_UP: usize = 2;
 /// The share of the trend kept at each step without a sample, so that far forecasts level off.
@@ -23,6 +27,10 @@ pub(super) struct Member {
     pub smoother: Smoother,
     pub season: Option<Season>,
     pub errors: Autoregression,
+    /// The slopes of [`Memory::ByPhase`], which stand in for the autoregression.
+    persistence: Vec<f64>,
+    /// Takes a forecast from the mean to the median.
+    skew: f64,
 }
 
 /// What a member knows of a site, on the transformed scale.
@@ -48,41 +56,74 @@ impl Member {
         smoother: Smoother,
         season: Option<Season>,
     ) -> Self {
-        let mut member = Self { transform, smoother, season, errors: Autoregression::default() };
-        if !smoother.has_autoregression {
-            return member;
-        }
+        let mut member = Self {
+            transform,
+            smoother,
+            season,
+            errors: Autoregression::default(),
+            persistence: Vec::new(),
+            skew: 0.0,
+        };
         let mut errors = Vec::new();
+        let mut times = Vec::new();
         for stretch in stretches {
             let mut state = member.start(stretch.start, 0);
-            if smoother.is_stationary() && tune("HIND", 1.0) > 0.0 {
-                // In hindsight the mean is known from the start, which spares the early errors its noise.
-                stretch.values.iter().for_each(|&z| member.observe(&mut state, z));
-                state = State { level: state.level, ..member.start(stretch.start, usize::MAX / 2) };
-            }
             for &z in &stretch.values {
                 errors.push(if state.seen < WARM_UP { f64::NAN } else { z - member.smooth(&state) });
+                times.push(state.time);
                 member.observe(&mut state, z);
             }
             errors.push(f64::NAN);
+            times.push(state.time);
         }
-        let period = member.season.as_ref().map(|season| season.period);
-        let most_lags = (errors.len() / tune("DIV", 4.0) as usize).min(tune("LAGS", 26.0) as usize);
-        member.errors = Autoregression::fit(&errors, most_lags, period);
+        match (smoother.memory, member.season.as_ref().zip(member.phases())) {
+            (Memory::None, _) => {}
+            (Memory::ByPhase, Some((season, phases))) => {
+                let pair = |i: usize| Pair {
+                    phase: season.part(times[i], phases),
+                    before: errors[i - 1],
+                    after: errors[i],
+                };
+                let pairs = (1..errors.len()).map(pair).filter(|pair| !(pair.before + pair.after).is_nan());
+                member.persistence = persistence::fit(&pairs.collect::<Vec<_>>(), phases);
+            }
+            _ => member.errors = Autoregression::fit(&errors, (errors.len() / 4).min(MOST_LAGS)),
+        }
+        let surprise = |i: usize| errors[i] - member.next_error(times[i], &errors[..i]);
+        member.skew = skew((0..errors.len()).map(surprise).filter(|x| !x.is_nan()).collect());
         member
+    }
+
+    /// The effective number of parameters fitted for the errors.
+    pub fn freedom(&self) -> f64 {
+        self.errors.freedom + FREEDOM_PER_PHASE * self.persistence.len() as f64
+    }
+
+    /// The number of the season's phases, if they are few enough to have a parameter each.
+    fn phases(&self) -> Option<usize> {
+        let season = self.season.as_ref().filter(|season| season.period <= MOST_PHASES)?;
+        Some(season.period.round() as usize)
+    }
+
+    /// The forecast of the smoother's error at `time`, from those before it.
+    fn next_error(&self, time: usize, past: &[f64]) -> f64 {
+        match (&self.season, past.last()) {
+            (Some(season), Some(last)) if !self.persistence.is_empty() => {
+                last * self.persistence[season.part(time, self.persistence.len())]
+            }
+            _ => self.errors.predict(past),
+        }
     }
 
     /// A state at rest before the sample at `time`, as if after `seen` samples.
     pub fn start(&self, time: usize, seen: usize) -> State {
-        let period = self.season.as_ref().map_or(0.0, |season| season.period);
-        let can_drift = self.smoother.season > 0.0 && period <= MOST_DRIFTING_PHASES;
-        let phases = if can_drift { period.round() as usize } else { 0 };
+        let phases = self.phases().filter(|_| self.smoother.season > 0.0).unwrap_or(0);
         State { time, seen, drifts: vec![0.0; phases], ..State::default() }
     }
 
     /// The transformed forecast of the next sample.
     pub fn predict(&self, state: &State) -> f64 {
-        self.smooth(state) + self.errors.predict(&state.errors)
+        self.smooth(state) + self.skew + self.next_error(state.time, &state.errors)
     }
 
     /// Moves past a transformed sample, which may be missing.
@@ -98,8 +139,8 @@ impl Member {
 
     /// Moves past a sample that is not known, and returns its transformed forecast.
     pub fn skip(&self, state: &mut State) -> f64 {
-        let error = self.errors.predict(&state.errors);
-        let forecast = self.smooth(state) + error;
+        let error = self.next_error(state.time, &state.errors);
+        let forecast = self.smooth(state) + self.skew + error;
         self.update(state, error);
         state.trend *= BLIND_DAMPING;
         forecast
@@ -114,7 +155,7 @@ impl Member {
             let z = self.fixed_season(&state) + if i == 0 { 1.0 } else { 0.0 };
             self.observe(&mut state, if x.is_nan() { f64::NAN } else { z });
         }
-        self.predict(&state) - self.fixed_season(&state)
+        self.predict(&state) - self.skew - self.fixed_season(&state)
     }
 
     fn fixed_season(&self, state: &State) -> f64 {
@@ -157,4 +198,16 @@ impl State {
         self.drifts.clone_from(&other.drifts);
         self.errors.clone_from(&other.errors);
     }
+}
+
+/// The median less the mean, shrunk by its sampling noise.
+fn skew(mut errors: Vec<f64>) -> f64 {
+    if errors.len() < 10 {
+        return 0.0;
+    }
+    let (count, middle) = (errors.len() as f64, errors.len() / 2);
+    let mean = errors.iter().sum::<f64>() / count;
+    let spread = errors.iter().map(|error| (error - mean).abs()).sum::<f64>() / count;
+    let gap = *errors.select_nth_unstable_by(middle, f64::total_cmp).1 - mean;
+    gap * (1.0 - spread * spread / (count * gap * gap)).max(0.0)
 }

@@ -5,10 +5,12 @@
 //! the level, the trend and the drift of the season. An autoregression, averaged over its orders, forecasts the
 //! smoother's errors. A level that never moves gives an autoregression about the mean, which suits cycles; one
 //! that moves fully gives an autoregression of the changes; those between are close to ARIMA and ETS models.
+//! Two members let the persistence of an anomaly depend on the time of year instead, as it does in rivers.
 //!
 //! Members are weighed by their absolute errors in backtests, at the steps asked for, and by their one-step
 //! likelihood. The weights are deliberately soft, since on short records combining beats choosing (Bates and
-//! Granger 1969). Transforms are undone without a correction for the mean, so a forecast is close to the median.
+//! Granger 1969). Each forecast is moved by the skew of its member's errors, and transforms are undone without a
+//! correction for the mean, so a forecast is close to the median.
 //!
 //! Sites share the season, the autoregressions and the weights. Each has its own level and trend, which are
 //! filtered from its samples up to the origin. Only the first column is used.
@@ -32,6 +34,7 @@ mod blend;
 mod burg;
 mod member;
 mod period;
+mod persistence;
 mod season;
 mod smoother;
 mod stretch;
@@ -44,11 +47,6 @@ use self::member::{Member, State};
 use self::stretch::Stretch;
 use self::transform::Transform;
 use crate::{Error, FitOptions, Model, Site, Term};
-
-#[inline(always)]
-fn tune(_: &str, value: f64) -> f64 {
-    value
-} //TUNE
 
 const LEAST_SAMPLES: usize = 4;
 /// A forecast stays within this many times the range of the samples so far, either side of that range.
@@ -112,7 +110,7 @@ impl Linear {
     pub fn season(&self) -> Option<f64> {
         let seasons =
             self.members.iter().filter_map(|(member, weight)| Some((member.season.as_ref()?, weight)));
-        let mut present = seasons.filter(|(season, _)| season.is_present());
+        let mut present = seasons.filter(|(season, _)| season.is_present);
         let weight: f64 = present.clone().map(|(_, weight)| weight).sum();
         present.next().filter(|_| weight > 0.5).map(|(season, _)| season.period)
     }

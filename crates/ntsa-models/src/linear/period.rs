@@ -30,11 +30,12 @@ pub(super) fn find(stretch: &Stretch) -> Option<f64> {
     let floor = 1e-20 * values.iter().filter(|x| !x.is_nan()).map(|x| x * x).sum::<f64>();
     let width = 1.0 / changes.len() as f64;
     let power = |frequency: f64| powers(&changes, &[frequency])[0];
-    let is_line = |frequency: f64, height: f64| {
+    let background = |frequency: f64| {
         let sides = (1..=REACH).flat_map(|j| [frequency - j as f64 * width, frequency + j as f64 * width]);
         let around = powers(&changes, &sides.collect::<Vec<_>>());
-        power(frequency) > height * (floor + around.iter().sum::<f64>() / around.len() as f64)
+        floor + around.iter().sum::<f64>() / around.len() as f64
     };
+    let is_line = |frequency: f64, height: f64| power(frequency) > height * background(frequency);
 
     let step = width / FINENESS as f64;
     let first = (LEAST_CYCLES * FINENESS as f64) as usize;
@@ -56,7 +57,9 @@ pub(super) fn find(stretch: &Stretch) -> Option<f64> {
     let is_fundamental = |&k: &f64| line / k >= LEAST_CYCLES * width && is_line(line / k, EXPECTED_LINE);
     let harmonic = (2..=6).rev().map(f64::from).find(is_fundamental).unwrap_or(1.0);
     let period = harmonic / line;
-    let is_whole = (harmonic / period.round() - line).abs() < 0.15 * width;
+    let whole_line = harmonic / period.round();
+    let is_close = (period - period.round()).abs() < 0.1 && (whole_line - line).abs() < 0.15 * width;
+    let is_whole = is_close || power(line) - power(whole_line) < background(line);
     Some(if is_whole { period.round() } else { period })
 }
 

@@ -3,18 +3,25 @@
 use std::f64::consts::TAU;
 
 use super::stretch::Stretch;
-use super::tune;
 
 const MOST_HARMONICS: usize = 14;
 /// A period that is long or fractional is tabulated at this many phases.
 const PHASES: usize = 512;
 const PASSES: usize = 4;
+/// Departures are clipped at this many times their mean size.
+const CLIP: f64 = 2.5;
+/// A harmonic loses this many times the power that noise would give it.
+const SHRINKAGE: f64 = 1.5;
+/// Noise gives a harmonic this many times its expected power about once in a thousand.
+const SIGNIFICANT: f64 = 7.0;
 
 /// The season's departure from the level, through one period.
 #[derive(Debug, Clone)]
 pub(super) struct Season {
     pub period: f64,
     shape: Vec<f64>,
+    /// Whether any harmonic stands out from the noise.
+    pub is_present: bool,
 }
 
 /// A sample's departure from the mean of the period around it, less the harmonics fitted so far.
@@ -29,7 +36,7 @@ impl Season {
     pub fn fit(stretches: &[Stretch], period: f64) -> Self {
         let is_short_and_whole = period.fract() == 0.0 && period <= PHASES as f64;
         let phases = if is_short_and_whole { period as usize } else { PHASES };
-        let mut season = Self { period, shape: vec![0.0; phases] };
+        let mut season = Self { period, shape: vec![0.0; phases], is_present: false };
         let mut departures = season.departures(stretches);
         let cycles = departures.last().map_or(0, |last| last.cycle + 1);
         let count = departures.len() as f64;
@@ -59,22 +66,18 @@ impl Season {
                 *amplitude = [amplitude[0] + step[0], amplitude[1] + step[1]];
                 departures.iter_mut().for_each(|d| d.value -= dot(step, circle[k * d.phase % phases]));
             }
-            limit = tune("HUB", 1.7) * departures.iter().map(|d| d.value.abs()).sum::<f64>() / count;
+            limit = CLIP * departures.iter().map(|d| d.value.abs()).sum::<f64>() / count;
         }
         for (k, &amplitude) in (1..).zip(&amplitudes) {
             let scatter: f64 = project(&departures, k, 1.5 * limit).iter().map(|&sum| dot(sum, sum)).sum();
             let noise = scatter * cycles as f64 / (cycles - 1) as f64;
-            let kept = (1.0 - tune("SHR", 1.0) * noise / dot(amplitude, amplitude)).max(0.0);
+            season.is_present |= dot(amplitude, amplitude) > SIGNIFICANT * noise + 1e-20;
+            let kept = (1.0 - SHRINKAGE * noise / dot(amplitude, amplitude)).max(0.0);
             for (phase, value) in season.shape.iter_mut().enumerate() {
                 *value += kept * dot(amplitude, circle[k * phase % phases]);
             }
         }
         season
-    }
-
-    /// Whether any harmonic stood out from the noise.
-    pub fn is_present(&self) -> bool {
-        self.shape.iter().any(|x| x.abs() > 1e-12)
     }
 
     /// The season's value at a time.

@@ -1,6 +1,7 @@
 //! The ways in which a level, a trend and a season may follow the samples.
 
-use super::tune;
+/// A mean trend looks back over about this many samples at most.
+const TREND_MEMORY: f64 = 200.0;
 
 /// The gains of exponential smoothing: the share of each error that goes into each part of the state.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,23 +13,32 @@ pub(super) struct Smoother {
     pub damping: f64,
     /// The share of what the level leaves of an error.
     pub season: f64,
-    pub has_autoregression: bool,
+    pub memory: Memory,
+}
+
+/// How a smoother's next error is forecast from its last ones.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Memory {
+    None,
+    Autoregression,
+    /// From the last error alone, with a slope for each phase of the season.
+    ByPhase,
 }
 
 impl Smoother {
     /// A fixed mean, with an autoregression about it.
     pub const MEAN: Self =
-        Self { level: 0.0, trend: None, damping: 1.0, season: 0.0, has_autoregression: true };
+        Self { level: 0.0, trend: None, damping: 1.0, season: 0.0, memory: Memory::Autoregression };
 
     /// The smoothers that are blended. Their gains are spread widely, and the autoregression makes up the rest.
     pub fn candidates(has_season: bool) -> Vec<Self> {
         let level = |level| Self { level, ..Self::MEAN };
         let trend = |level, trend, damping| Self { level, trend: Some(trend), damping, ..Self::MEAN };
-        let plain = |smoother| Self { has_autoregression: false, ..smoother };
+        let plain = |smoother| Self { memory: Memory::None, ..smoother };
         let drifting = |season, smoother| Self { season, ..smoother };
         let mut all = vec![
             Self::MEAN,
-            level(tune("SLOW", 0.04)),
+            level(0.04),
             level(0.25),
             level(1.0),
             trend(0.05, 0.0, 1.0),
@@ -39,25 +49,18 @@ impl Smoother {
             plain(level(0.6)),
         ];
         if has_season {
-            let g = tune("G", 0.3);
+            let by_phase = |smoother| Self { memory: Memory::ByPhase, ..smoother };
             all.extend([
-                drifting(g / 2.0, level(0.03)),
-                drifting(g, level(0.3)),
-                drifting(g, trend(0.2, 0.0, 1.0)),
-                drifting(2.0 * g, trend(0.6, 0.0, 1.0)),
-                drifting(g, trend(0.4, 0.01, 0.99)),
+                by_phase(Self::MEAN),
+                by_phase(level(0.04)),
+                drifting(0.2, level(0.03)),
+                drifting(0.4, level(0.3)),
+                drifting(0.4, trend(0.2, 0.0, 1.0)),
+                drifting(0.8, trend(0.6, 0.0, 1.0)),
+                drifting(0.4, trend(0.4, 0.01, 0.99)),
             ]);
         }
-        let drop = tune("DROP", 99.0) as usize;
-        if drop < all.len() {
-            all.remove(drop);
-        }
         all
-    }
-
-    /// Whether the level is one mean for all time.
-    pub fn is_stationary(&self) -> bool {
-        self.level == 0.0 && self.trend.is_none()
     }
 
     /// The gains of the level and of the trend at the `seen`th sample.
@@ -69,8 +72,8 @@ impl Smoother {
             Some(trend) if seen > 1 => {
                 let line_gain = (4.0 * seen as f64 - 2.0) * mean_gain / (seen as f64 + 1.0);
                 let level = self.level.max(line_gain);
-                // The trend is the mean of the level's changes, which over the first samples are mostly noise.
-                (level, trend.max(level * (1.0 / (seen as f64 + 1.0)).max(tune("MINT", 0.005))))
+                // The trend is the mean of the level's changes, unless its own gain is greater.
+                (level, trend.max(level * (1.0 / (seen as f64 + 1.0)).max(1.0 / TREND_MEMORY)))
             }
             _ => (self.level.max(mean_gain), 0.0),
         }

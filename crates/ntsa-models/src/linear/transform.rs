@@ -21,7 +21,7 @@ impl Transform {
         let rank = positive.len() / 20;
         let small = positive.select_nth_unstable_by(rank, f64::total_cmp).1.max(1e-9);
         let has_zeros = samples.clone().any(|x| x == 0.0);
-        let offset = if has_zeros { small } else { 0.1 * small };
+        let offset = if has_zeros { 0.5 * small } else { 0.1 * small };
         vec![Self::None, Self::Root(0.25 * offset), Self::Log(offset)]
     }
 
