@@ -10,7 +10,7 @@ use crate::{Error, Site};
 
 const MOST_TERMS: usize = 8;
 /// States that are forecast, and that their neighbours are sought among.
-const QUERIES: usize = 400;
+const QUERIES: usize = 1000;
 const LIBRARY: usize = 3000;
 const FEWEST_STATES: usize = 30;
 const NEIGHBOURS: usize = 4;
@@ -115,7 +115,8 @@ impl<'a> Search<'a> {
         self.queries.iter().map(from).collect()
     }
 
-    /// The mean distance between each query's future and its neighbours', with one more term.
+    /// The root mean square distance between each query's future and its neighbours', with one more term. Squares
+    /// give weight to the few false neighbours where the attractor crosses itself.
     fn error(&self, distances: &[Vec<f32>], term: Term) -> f64 {
         let values = self.values(term);
         let mut total = 0.0;
@@ -130,10 +131,10 @@ impl<'a> Search<'a> {
             }
             for (_, other) in nearest {
                 let pairs = self.futures[query].iter().zip(self.futures[other]);
-                total += pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
+                total += pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>();
             }
         }
-        total / (NEIGHBOURS * self.queries.len()) as f64
+        (total / (NEIGHBOURS * self.queries.len()) as f64).sqrt()
     }
 
     fn best_addition(&self, terms: &[Term]) -> Result<Option<(Term, f64)>, Error> {

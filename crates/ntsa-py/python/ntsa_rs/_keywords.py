@@ -106,6 +106,7 @@ class AnalyzeOptions(_Spacing, _Filters, total=False):
 
 
 class EmbedOptions(_OneSeries, total=False):
+    auto: bool
     dim: int | None
     lag: int | None
     order: Literal["oldest-first", "newest-first"]

@@ -31,10 +31,13 @@ class Answer(Result):
 
 
 class States(Result):
-    """Delay vectors, one to a row of `rows`, and the position of each one's newest sample."""
+    """Delay vectors, one to a row of `rows`, and the position of each one's newest sample.
+
+    With `auto`, `lag` is None and `terms` gives the column and lag of each coordinate.
+    """
 
     dim: int
-    lag: int
+    lag: int | None
     origins: Indices
     rows: Floats
 
