@@ -46,12 +46,24 @@ impl Ensemble {
         run.split_off(self.span())
     }
 
-    /// The slope of the next sample along each sample of the longest window, newest first.
-    pub fn slopes(&self, past: &[f64]) -> Vec<f64> {
+    /// Each member's forecast of the next sample, in ascending order.
+    fn votes(&self, past: &[f64]) -> Vec<(f64, &Member)> {
         let mut scratch = Vec::new();
         let mut vote = |member: &Member| member.predict(past, &mut scratch).next().unwrap_or(f64::NAN);
         let mut votes: Vec<_> = self.members.iter().map(|member| (vote(member), member)).collect();
         votes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        votes
+    }
+
+    /// The square of the range of the members' forecasts of the next sample, which grows at unfamiliar states.
+    pub fn disagreement(&self, past: &[f64]) -> f64 {
+        let votes = self.votes(past);
+        (votes[votes.len() - 1].0 - votes[0].0).powi(2)
+    }
+
+    /// The slope of the next sample along each sample of the longest window, newest first.
+    pub fn slopes(&self, past: &[f64]) -> Vec<f64> {
+        let votes = self.votes(past);
         let deciding = middle(&votes);
         let next = deciding.iter().map(|(vote, _)| vote).sum::<f64>() / deciding.len() as f64;
         let mut slopes = vec![0.0; self.span()];

@@ -7,7 +7,7 @@
 //! A small error in one step says little about a run, which may leave the attractor. So the window, the kernel's
 //! length, the ridge and the rest are chosen by the error of free runs on held-out stretches. The best few designs
 //! are fitted again to the whole record, and each step is the median of theirs, held near the range that was seen.
-//! The variance is the mean held-out squared error at similar states.
+//! The variance is the mean held-out squared error at similar states, or the members' disagreement if greater.
 //!
 //! The model has no trend and no season, and reads only the first column. It learns from a few thousand windows
 //! at most, spread over the record. It refuses a series that is short, rough or unpredictable over half a cycle.
@@ -16,9 +16,8 @@
 //! use ntsa_models::{FitOptions, Model, Site, flow::Flow};
 //!
 //! let x = ntsa_systems::System::Lorenz.series(2100)?;
-//! let past = Site::of(&x[..2000]);
-//! let flow = Flow::fit(&[past.clone()], &FitOptions::default())?;
-//! let forecast = flow.forecast(&past, &[1999], 100);
+//! let flow = Flow::fit(&[Site::of(&x[..2000])], &FitOptions::default())?;
+//! let forecast = flow.forecast(&Site::of(&x), &[1999], 100);
 //! assert!((0..100).all(|step| (forecast[(0, step)] - x[2000 + step]).abs() < 0.5));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -43,7 +42,7 @@ use self::trial::Trials;
 use crate::{Error, FitOptions, Model, Site};
 
 /// The most windows that a member learns from. The cost of a fit goes with the cube of this.
-const MAX_ROWS: usize = 2000;
+const MAX_ROWS: usize = 3000;
 /// How many windows back from an origin a complete one is looked for.
 const MAX_WINDOWS_BACK: usize = 50;
 /// Samples farther than this many standard deviations from the mean are read as that far, so that squares fit.
@@ -110,7 +109,10 @@ impl Model for Flow {
     }
 
     fn variance(&self, site: &Site, origins: &[usize]) -> Vec<f64> {
-        let near = |window: &[f64]| vec![self.errors.near(&self.ensemble.members[0].state(window))];
+        let near = |window: &[f64]| {
+            let familiar = self.errors.near(&self.ensemble.members[0].state(window));
+            vec![familiar.max(self.ensemble.disagreement(window))]
+        };
         self.answer(site, origins, 1, near).iter().map(|x| x * self.units.deviation.powi(2)).collect()
     }
 

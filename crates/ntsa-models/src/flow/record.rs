@@ -69,9 +69,12 @@ impl Record {
         }
         values.iter_mut().for_each(|x| *x = units.standardise(*x));
         let longest = (count as f64 / MIN_CYCLES).min(*PERIODS.end());
-        let period = period(&values, longest).ok_or_else(|| unsuited("has too few cycles"))?;
         let noise = noise(&values).ok_or_else(|| unsuited("has too many gaps"))?;
-        if period < *PERIODS.start() || noise > MAX_NOISE {
+        if noise > MAX_NOISE {
+            return Err(unsuited("is too noisy"));
+        }
+        let period = period(&values, noise, longest).ok_or_else(|| unsuited("has too few cycles"))?;
+        if period < *PERIODS.start() {
             return Err(unsuited("is too rough"));
         }
         let extend = |streak: &mut usize, x: &f64| {
@@ -108,16 +111,18 @@ fn probes(values: &[f64], length: usize) -> impl Iterator<Item = &[f64]> {
     values.windows(length).step_by((values.len() / PROBES) | 1)
 }
 
-/// The period of the sine whose autocorrelation falls to 3/4 as soon as the series' does, if at most `longest`.
-fn period(values: &[f64], longest: f64) -> Option<f64> {
-    const CORRELATION: f64 = 0.75;
+/// The period of the sine whose autocorrelation starts to fall as the series' does, if it is at most `longest`.
+///
+/// Only the start of the fall is read, since the rest is slowed by any switching between lobes.
+fn period(values: &[f64], noise: f64, longest: f64) -> Option<f64> {
+    const CORRELATION: f64 = 0.95;
     let lags_per_period = std::f64::consts::TAU / CORRELATION.acos();
     let threshold = (2.0 * (1.0 - CORRELATION)).sqrt();
     let mut previous = 0.0;
-    for lag in 1..=(longest / lags_per_period) as usize {
+    for lag in 1..=(longest / lags_per_period).ceil() as usize {
         let changes = probes(values, lag + 1).map(|window| window[lag] - window[0]).filter(|x| x.is_finite());
         let (sum, count) = changes.fold((0.0, 0.0), |(sum, count), x| (sum + x * x, count + 1.0));
-        let change = f64::sqrt(sum / count);
+        let change = f64::max(sum / count - 2.0 * noise * noise, 0.0).sqrt();
         if change >= threshold {
             return Some(lags_per_period * (lag as f64 - (change - threshold) / (change - previous)));
         }

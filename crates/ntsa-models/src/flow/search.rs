@@ -21,7 +21,7 @@ const MEMBERS_PER_CLIMB: usize = 3;
 /// The ridge for a clean series, which only keeps the factorisation sound.
 const MIN_RIDGE: f64 = 1e-12;
 /// A series is unpredictable if the first guess has a greater squared error over half a cycle.
-const MAX_ERROR: f64 = 0.15;
+const MAX_ERROR: f64 = 0.2;
 
 /// A design and its held-out error.
 #[derive(Clone, Copy)]
@@ -33,6 +33,8 @@ struct Scored {
 /// A change to a design: forwards for a sign of 1 and backwards for -1.
 type Move = fn(Design, i32) -> Design;
 
+/// A longer kernel is flatter, so its ridge shrinks with it. The last move tries a rougher kernel, or else a
+/// state in which the small components count for more.
 const MOVES: [Move; 6] = [
     |design, sign| Design {
         length: design.length * 1.8f64.powi(sign),
