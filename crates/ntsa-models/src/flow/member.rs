@@ -39,7 +39,7 @@ pub(super) struct Member {
 }
 
 impl Member {
-    /// Fits the windows of `series` that end at `rows`, and gives also the fit to the first `trial_rows` of them.
+    /// Fits the windows of `series` that end at `rows`, and also the first `trial_rows` of them alone.
     ///
     /// The leading block of a Cholesky factor is the factor of the leading block, so the second fit is free.
     pub fn fit(design: Design, series: &[f64], rows: &[usize], trial_rows: usize) -> Option<(Self, Self)> {

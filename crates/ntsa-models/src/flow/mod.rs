@@ -1,16 +1,18 @@
 //! A free-running model of a chaotic flow that is seen through one variable.
 //!
 //! The state is the last window of samples, faded with age and projected on its leading principal components,
-//! which averages noise away without a choice of lag. Kernel ridge regression maps the state to the next sample,
-//! or to the next few if the sampling is fine, and a forecast feeds its own output back.
+//! which averages noise away without a choice of lag. Kernel ridge regression maps the state to the next
+//! sample, or to the next few if the sampling is fine, and a forecast feeds its own output back.
 //!
-//! A small error in one step says little about a run, which may leave the attractor. So the window, the kernel's
-//! length, the ridge and the rest are chosen by the error of free runs on held-out stretches. The best few designs
-//! are fitted again to the whole record, and each step is the median of theirs, held near the range that was seen.
-//! The variance is the mean held-out squared error at similar states, or the members' disagreement if greater.
+//! A small error in one step says little about a run, which may leave the attractor. So the window, the
+//! kernel's length, the ridge and the rest are chosen by the error of free runs on held-out stretches. The
+//! best few designs are fitted again to the whole record, and each step is the median of theirs, held near
+//! the range that was seen. The variance is the mean held-out squared error at similar states, or the
+//! members' disagreement if greater.
 //!
-//! The model has no trend and no season, and reads only the first column. It learns from a few thousand windows
-//! at most, spread over the record. It refuses a series that is short, rough or unpredictable over half a cycle.
+//! The model has no trend and no season, and reads only the first column. It learns from a few thousand
+//! windows at most, spread over the record. It refuses a series that is short, rough or unpredictable over
+//! half a cycle.
 //!
 //! ```
 //! use ntsa_models::{FitOptions, Model, Site, flow::Flow};

@@ -20,8 +20,6 @@ const MEMBERS: usize = 6;
 const MEMBERS_PER_CLIMB: usize = 3;
 /// The ridge for a clean series, which only keeps the factorisation sound.
 const MIN_RIDGE: f64 = 1e-12;
-/// A series is unpredictable if the first guess has a greater squared error over half a cycle.
-const MAX_ERROR: f64 = 0.2;
 
 /// A design and its held-out error.
 #[derive(Clone, Copy)]
@@ -57,9 +55,7 @@ const MOVES: [Move; 6] = [
 /// The best designs, best first.
 pub(super) fn choose(trials: &Trials, progress: &Progress) -> Result<Vec<Design>, Error> {
     let first = first_guess(trials, 1.0);
-    let probe =
-        trials.fit_part(first, ROWS / 2).map(|member| trials.error(&trials.ensemble(vec![member]), 0.5));
-    if !probe.is_some_and(|error| error < MAX_ERROR) {
+    if !is_predictable(trials, first) {
         return Err(Error::Unsuited("the series is too unpredictable for a model of a flow".into()));
     }
     let ridges = [first.ridge, (first.ridge * 1e-2).max(MIN_RIDGE), MIN_RIDGE];
@@ -78,6 +74,19 @@ pub(super) fn choose(trials: &Trials, progress: &Progress) -> Result<Vec<Design>
     }
     scored.sort_by(|a, b| a.error.total_cmp(&b.error));
     Ok(scored.iter().take(MEMBERS).map(|scored| scored.design).collect())
+}
+
+/// Whether a quick fit follows the series for half a cycle.
+fn is_predictable(trials: &Trials, design: Design) -> bool {
+    const CYCLES: f64 = 0.5;
+    /// A smaller error always passes, since persistence is hard to beat between rare spikes.
+    const SMALL_ERROR: f64 = 0.05;
+    const LARGE_ERROR: f64 = 0.2;
+    /// An error in between must be under this share of persistence's, which a slow random drift's is not.
+    const SHARE: f64 = 0.6;
+    let Some(member) = trials.fit_part(design, ROWS / 2) else { return false };
+    let error = trials.error(&trials.ensemble(vec![member]), CYCLES);
+    error < (SHARE * trials.persistence_error(CYCLES)).clamp(SMALL_ERROR, LARGE_ERROR)
 }
 
 fn first_guess(trials: &Trials, cycles: f64) -> Design {

@@ -82,6 +82,15 @@ impl<'a> Trials<'a> {
     ///
     /// Errors grow exponentially, so the time for which a run stays valid goes with the log of its error.
     pub fn error(&self, ensemble: &Ensemble, cycles: f64) -> f64 {
+        self.error_of(|past, steps| ensemble.run(past, steps), cycles)
+    }
+
+    /// The same error for runs that repeat their last sample.
+    pub fn persistence_error(&self, cycles: f64) -> f64 {
+        self.error_of(|past, steps| vec![past[past.len() - 1]; steps], cycles)
+    }
+
+    fn error_of(&self, run: impl Fn(&[f64], usize) -> Vec<f64>, cycles: f64) -> f64 {
         /// Smaller errors are rounding, and larger ones say only that the run is lost.
         const SQUARED_ERRORS: (f64, f64) = (1e-14, 2.0);
         let steps = (cycles * self.record.period).ceil() as usize;
@@ -89,7 +98,7 @@ impl<'a> Trials<'a> {
             let (past, future) = self.record.values.split_at(origin + 1);
             let known = future.iter().take(steps).take_while(|x| x.is_finite()).count();
             let square = |(a, b): (&f64, &f64)| (a - b).powi(2).min(SQUARED_ERRORS.1);
-            let sum: f64 = ensemble.run(past, known).iter().zip(future).map(square).sum();
+            let sum: f64 = run(past, known).iter().zip(future).map(square).sum();
             (sum / known as f64 + SQUARED_ERRORS.0).ln()
         };
         (self.origins.iter().map(log_error).sum::<f64>() / self.origins.len() as f64).exp()
