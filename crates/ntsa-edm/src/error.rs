@@ -18,6 +18,12 @@ pub enum Error {
          least {needed}"
     )]
     SmallLibrary { rows: usize, dim: usize, needed: usize },
+    #[error(
+        "the series is too short: it has {found} samples to learn from, and a forecast needs at least {needed}"
+    )]
+    TooFewSamples { needed: usize, found: usize },
+    #[error("no origin after the first {first} samples, which are learnt from, has a target {horizon} later")]
+    NoOrigins { first: usize, horizon: isize },
     #[error("no query has both a complete state, which spans {span} samples, and a target row")]
     NoQueries { span: usize },
     #[error(

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod auto;
 mod cache;
 mod calendar;
 mod choose;
@@ -33,6 +34,7 @@ mod smap;
 mod surrogates;
 mod transform;
 
+pub use auto::{AutoChoice, AutoForecast, AutoOptions, Bounds, Member, auto_forecast};
 pub use calendar::last_quarter_apart;
 pub use choose::Grid;
 pub use cross::{

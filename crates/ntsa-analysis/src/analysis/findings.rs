@@ -59,8 +59,13 @@ impl Analysis {
         figures.extend(self.lyapunov.as_ref().map(|found| charts::lyapunov(subject, found)));
         if let Some(forecast) = &self.forecast {
             let super::skill::Trace { targets, observed, predicted } = &forecast.trace;
-            let made =
-                charts::Forecasts { targets, observed, predicted, margins: &[], horizon: forecast.horizon };
+            let made = charts::Forecasts {
+                targets,
+                observed,
+                predicted,
+                bounds: [&[]; 2],
+                horizon: forecast.horizon,
+            };
             figures.extend([
                 charts::skill_map(&forecast.scan, "ρ"),
                 charts::forecast_scatter(subject, &made),
@@ -181,6 +186,10 @@ impl Analysis {
         };
         let [own, persistence, linear] =
             [forecast.skill, forecast.persistence, forecast.autoregression].map(|skill| number(skill.rmse));
+        let blend = forecast.auto.as_ref().and_then(|auto| {
+            let [own, persistence, linear] = [auto.skill, auto.persistence?, auto.choice.linear].map(|skill| number(skill.rmse));
+            Some(format!(" The default forecaster, on the latest samples: {own}; persistence {persistence}; linear model {linear}."))
+        });
         (
             format!(
                 "rho {:.3} at horizon {}, with dim {} and lag {}",
@@ -190,7 +199,8 @@ impl Analysis {
                 forecast.lag
             ),
             format!(
-                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}."
+                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}.{}",
+                blend.unwrap_or_default()
             ),
         )
     }

@@ -1,5 +1,6 @@
 //! What kind of system is behind one series: every method's evidence, and the verdict.
 
+mod blend;
 mod caveats;
 mod dimension;
 mod findings;
@@ -9,6 +10,7 @@ mod run;
 mod skill;
 mod verdict;
 
+pub use blend::AutoSkill;
 pub use caveats::Caveat;
 pub use result::{Analysis, NotRun, Reason, Stage, Structure};
 pub use rhythm::Rhythm;

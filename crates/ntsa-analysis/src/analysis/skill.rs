@@ -8,6 +8,8 @@ use ntsa_edm::{
 };
 use ntsa_embedding::{Autoregression, Points, Samples, Sampling, Term, complete_origins};
 
+use super::blend::{self, AutoSkill};
+
 /// Enough rows to rank the cells and to measure a skill, however long the series is.
 const TRAIN_ROWS: usize = 8000;
 const VALIDATION_ROWS: usize = 800;
@@ -34,6 +36,8 @@ pub struct ForecastSkill {
     pub persistence: Skill,
     /// Those of a linear autoregression.
     pub autoregression: Skill,
+    /// The default forecaster, at the same horizon.
+    pub auto: Option<AutoSkill>,
     /// The leave-one-out ρ of each cell, on the first three quarters.
     pub scan: Scores,
     /// The forecasts that were scored.
@@ -97,6 +101,7 @@ pub(crate) fn measure(
         skill: made.skill,
         persistence: made.persistence.unwrap_or(made.skill),
         autoregression: linear.skill(&made.settings.terms, &made.origins)?,
+        auto: blend::measure(series, horizon, progress)?,
         scan: scores,
         trace: Trace {
             targets: made.origins.iter().map(|origin| origin + horizon).collect(),

@@ -15,7 +15,7 @@ use crate::{
 const ERRORS_PER_TIME: usize = 10;
 
 /// Forecasts that have met their observations.
-pub(super) struct Backtest {
+pub(crate) struct Backtest {
     pub origins: Vec<usize>,
     /// A row for each origin and a column for each target; NaN where there is none.
     pub errors: DMatrix<f64>,
@@ -31,7 +31,7 @@ struct Known {
 
 impl Backtest {
     /// Leave-one-out forecasts from all over the library.
-    pub fn of_library(setup: &Setup, library: &Library) -> Result<Self, Error> {
+    pub(super) fn of_library(setup: &Setup, library: &Library) -> Result<Self, Error> {
         let (problem, origins) = (&setup.problem, thinned(library.rows().to_vec(), REMEMBERED));
         let queries = setup.rules().inner_queries(library.states(), &origins, setup.reach());
         let goals = setup.predictor().predict(library, &problem.goals, &queries)?;
@@ -39,7 +39,7 @@ impl Backtest {
     }
 
     /// The margin of each forecast, from these errors and from those of its own that are known at its origin.
-    pub fn margins_along(&self, setup: &Setup, made: &Forecast, level: f64) -> DMatrix<f64> {
+    pub(super) fn margins_along(&self, setup: &Setup, made: &Forecast, level: f64) -> DMatrix<f64> {
         let own = Self { origins: made.origins.clone(), errors: &made.predicted - &made.observed };
         let wait = setup.problem.horizon.max(1).unsigned_abs();
         self.margins(Some(&own), setup.problem.series().groups, &made.origins, wait, level)

@@ -80,10 +80,6 @@ fn curve<T: Copy>(
 
 /// The scores of [`forecast`], without the ranks, variances and coefficients that a curve does not show.
 fn point(data: &Data, options: &ForecastOptions) -> Result<SkillAt, Error> {
-    if options.method == Method::Auto {
-        let made = forecast(data.clone(), options)?;
-        return Ok(SkillAt { settings: made.settings, skill: made.skill, persistence: made.persistence });
-    }
     let setup = Setup::new(data, options)?;
     let problem = &setup.problem;
     let states = problem.states(&setup.terms)?;

@@ -21,7 +21,8 @@ pub enum Method {
     Linear,
     /// A smooth map of the state. See [`Kernel`].
     Kernel,
-    /// A blend of fitted models, which choose their own state. See [`forecast`](crate::forecast).
+    /// A blend of fitted models, which choose their own state. It names the results of
+    /// [`auto_forecast`](crate::auto_forecast).
     Auto,
     /// The caller's own [`predictor`](crate::ForecastOptions::predictor).
     Own,
@@ -68,9 +69,7 @@ impl Method {
             Self::Smap { theta: None } => Err(Error::Unsupported("S-map needs a theta to be a predictor")),
             Self::Linear => Ok(Arc::new(Linear)),
             Self::Kernel => Ok(Arc::new(Kernel)),
-            Self::Auto => {
-                Err(Error::Unsupported("the method auto chooses its own state, so it is no predictor"))
-            }
+            Self::Auto => Err(Error::Unsupported("the method auto is no predictor; call auto_forecast")),
             Self::Own => Err(Error::Unsupported("the method is your own predictor, but none was given")),
         }
     }

@@ -18,6 +18,7 @@ mod theta;
 
 pub use ahead::{Future, MAX_STEPS, Strategy, forecast_ahead, forecast_with_future};
 pub use along::forecast;
+pub(crate) use backtest::Backtest;
 pub use curves::{MAX_CURVE, SkillAt, skill_by_horizon, skill_by_theta};
 pub use method::Method;
 pub use multiview::{MAX_VIEWS, Multiview, MultiviewOptions, View, multiview};

@@ -1,6 +1,7 @@
 //! Forecasts against brute force and against what is known of the systems.
 #![allow(clippy::single_range_in_vec_init, reason = "a library is a list of ranges")]
 
+mod auto;
 mod calendar;
 mod cross;
 mod fitted;

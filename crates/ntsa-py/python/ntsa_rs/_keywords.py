@@ -92,7 +92,7 @@ class _Smap(TypedDict, total=False):
 
 
 class _Method(_Smap, total=False):
-    method: Literal["simplex", "smap", "linear", "kernel", "multiview"] | None
+    method: Literal["auto", "simplex", "smap", "linear", "kernel", "multiview"] | None
     theta: float | None
 
 
@@ -171,6 +171,7 @@ class ModelOptions(AlongOptions, _Method, total=False):
 class ForecastOptions(ModelOptions, total=False):
     steps: int | None
     iterate: bool
+    coefficients: bool
     views: int | None
     view_lags: int | None
     tried: int

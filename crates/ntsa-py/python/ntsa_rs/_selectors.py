@@ -12,6 +12,8 @@ from ._values import plain
 _EMBED_EVERY_COLUMN = ("forecast", "theta", "horizon", "scan", "ccm")
 # Unlike a target or a mask, these can never be data of their own.
 _ALWAYS_SELECTORS = ("column", "terms")
+# With any of these, `forecast` does not choose its own method.
+_METHOD_AND_STATE = {"method", "theta", "ridge", "neighbours", "dim", "lag", "terms", "theiler"}
 
 
 def _as_list(value: Any) -> list[Any] | tuple[Any, ...]:
@@ -69,6 +71,10 @@ def variables(
     if not has_other_series and job.name not in _EMBED_EVERY_COLUMN:
         return None
     if job.name == "ccm" and "target" not in keywords:
+        return None
+    # With a named target and no method or state, the job itself lets every column help, the target included.
+    is_left_open = keywords.get("method") == "auto" or _METHOD_AND_STATE.isdisjoint(keywords)
+    if job.name == "forecast" and "target" in keywords and not has_other_series and is_left_open:
         return None
 
     def without(names: list[str], option: str) -> list[str]:

@@ -189,7 +189,7 @@ class SkillAt(Skill):
     dim: int
     lag: int | None
     terms: list[dict[str, int]]
-    method: Literal["simplex", "smap", "linear", "kernel"]
+    method: Literal["auto", "simplex", "smap", "linear", "kernel"]
     theta: float | None = None
     ridge: float = 0.0
     neighbours: int | None = None
@@ -223,11 +223,12 @@ class Future(_Forecasts):
 class Forecast(_Forecasts, SkillAt):
     """Arrays have a row for each of `origins`, and with several targets a column for each.
 
-    `coefficients` are S-map's: the intercept, then a slope for each term. With several targets they have a
+    `models`, `season` and the baselines `seasonal_mean` and `linear` belong to the method "auto".
+    `coefficients` are the intercept, then a slope for each term. With several targets they have a
     leading axis for those.
     """
 
-    _parts: ClassVar = {"persistence": Skill, "future": Future}
+    _parts: ClassVar = {"persistence": Skill, "future": Future, "seasonal_mean": Skill, "linear": Skill}
     _curve: ClassVar = ("origins", "observed", "predicted", "low", "high")
     observed: Floats
     variance: Floats | None
@@ -237,6 +238,10 @@ class Forecast(_Forecasts, SkillAt):
     views: list[dict[str, Any]] | None = None
     interval: float | None = None
     future_rows: int = 0
+    models: list[dict[str, Any]] | None = None
+    season: float | None = None
+    seasonal_mean: Skill | None = None
+    linear: Skill | None = None
 
     @classmethod
     def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
@@ -342,6 +347,7 @@ class ForecastSkill(Skill):
     """Skill on the last quarter of a series, with the dimension and lag that were chosen on the rest."""
 
     _parts: ClassVar = {"persistence": Skill, "autoregression": Skill}
+    auto: dict[str, Any] | None = None
     dim: int
     lag: int
     horizon: int

@@ -1,12 +1,13 @@
 use std::borrow::Cow;
 
-use ntsa_edm::{self as method, DMatrix, Future, Settings, Skill, View};
+use ntsa_edm::{self as method, AutoChoice, Bounds, DMatrix, Future, Settings, Skill, View};
 use serde::{Serialize, Serializer};
 
+use super::words;
 use crate::{
     job::{About, Bulk, Explain},
     options::Roles,
-    show::{Figure, Finding, Rows, Summary, charts, number},
+    show::{Figure, Rows, Summary, charts},
 };
 
 /// The forecasts past the end that the words list.
@@ -20,6 +21,12 @@ pub struct Forecasts {
     pub along: method::Forecast,
     /// Those past the end, if they were asked for.
     pub future: Option<Future>,
+    /// The intervals along the series, if they were asked for.
+    pub bounds: Option<Bounds>,
+    /// Those past the end.
+    pub future_bounds: Option<Bounds>,
+    /// What the method `auto` chose, and its baselines.
+    pub choice: Option<AutoChoice>,
     /// The views that multiview averaged, best first.
     pub views: Vec<View>,
     /// The share of observations that the intervals should hold.
@@ -37,6 +44,8 @@ impl Serialize for Forecasts {
             #[serde(flatten)]
             skill: Skill,
             persistence: Option<Skill>,
+            #[serde(flatten)]
+            choice: Option<&'a AutoChoice>,
             interval: Option<f64>,
             left_out: usize,
             future_rows: usize,
@@ -49,6 +58,7 @@ impl Serialize for Forecasts {
             settings,
             skill,
             persistence,
+            choice: self.choice.as_ref(),
             interval: self.interval,
             left_out,
             future_rows,
@@ -59,11 +69,24 @@ impl Serialize for Forecasts {
 }
 
 impl Forecasts {
+    /// Forecasts whose intervals lie one margin to either side.
+    pub(super) fn symmetric(
+        along: method::Forecast,
+        future: Option<Future>,
+        interval: Option<f64>,
+        roles: Roles,
+    ) -> Self {
+        let bounds = along.margins.as_ref().and_then(|margins| Bounds::around(&along.predicted, margins));
+        let future_bounds =
+            future.as_ref().and_then(|own| Bounds::around(&own.predicted, own.margins.as_ref()?));
+        Self { along, future, bounds, future_bounds, choice: None, views: Vec::new(), interval, roles }
+    }
+
     fn rows_along<'a>(&'a self, about: &About) -> Rows<'a> {
         let (made, targets) = (&self.along, &self.roles.targets);
         let mut rows = placed(about, &made.origins, |_| made.settings.horizon);
         rows = rows.with_matrix("observed", Cow::Borrowed(&made.observed), targets);
-        rows = self.with_forecasts(rows, &made.predicted, made.margins.as_ref());
+        rows = self.with_forecasts(rows, &made.predicted, self.bounds.as_ref());
         if let Some(variance) = &made.variance {
             rows = rows.with_matrix("variance", Cow::Borrowed(variance), targets);
         }
@@ -87,35 +110,23 @@ impl Forecasts {
     fn rows_ahead<'a>(&'a self, about: &About) -> Option<Rows<'a>> {
         let future = self.future.as_ref()?;
         let rows = placed(about, &future.origins, |at| future.horizons[at] as isize);
-        Some(self.with_forecasts(rows, &future.predicted, future.margins.as_ref()))
+        Some(self.with_forecasts(rows, &future.predicted, self.future_bounds.as_ref()))
     }
 
     fn with_forecasts<'a>(
         &self,
         rows: Rows<'a>,
         predicted: &'a DMatrix<f64>,
-        margins: Option<&DMatrix<f64>>,
+        bounds: Option<&'a Bounds>,
     ) -> Rows<'a> {
         let targets = &self.roles.targets;
         let rows = rows.with_matrix("predicted", Cow::Borrowed(predicted), targets);
-        let Some(margins) = margins else { return rows };
-        rows.with_matrix("low", Cow::Owned(predicted - margins), targets).with_matrix(
+        let Some(bounds) = bounds else { return rows };
+        rows.with_matrix("low", Cow::Borrowed(&bounds.low), targets).with_matrix(
             "high",
-            Cow::Owned(predicted + margins),
+            Cow::Borrowed(&bounds.high),
             targets,
         )
-    }
-
-    fn headline(&self) -> String {
-        let share = self.along.persistence.map(|unchanged| 100.0 * self.along.skill.rmse / unchanged.rmse);
-        match share.filter(|share| share.is_finite()) {
-            Some(share) => {
-                format!("The forecast's error is {share:.0}% of that of repeating the last value.")
-            }
-            None => {
-                format!("Forecasts and observations correlate with rho {}.", number(self.along.skill.rho))
-            }
-        }
     }
 }
 
@@ -130,53 +141,13 @@ fn placed<'a>(about: &About, origins: &[usize], horizon: impl Fn(usize) -> isize
         .with_time("target_time", &about.timeline, target)
 }
 
-fn scores(skill: Skill) -> String {
-    format!("rho {}, RMSE {}, MAE {}", number(skill.rho), number(skill.rmse), number(skill.mae))
-}
-
 impl Explain for Forecasts {
     fn summary(&self, about: &About) -> Summary {
-        let method::Forecast { ref settings, skill, persistence, left_out, .. } = self.along;
-        let baseline = |unchanged: Skill| {
-            let advice = "Repeating the last value does better. Try --difference, --detrend or --deseason.";
-            Finding::new("Persistence", scores(unchanged)).because(if unchanged.rmse < skill.rmse {
-                advice
-            } else {
-                ""
-            })
-        };
-        let how = match self.views.first() {
-            Some(best) => [
-                Finding::new("Method", format!("multiview, the mean of {} views", self.views.len())),
-                Finding::new("Best view", self.roles.term_names(&best.terms)),
-            ],
-            None => [
-                Finding::new("Method", settings.method),
-                Finding::new("State", self.roles.state(settings, about)),
-            ],
-        };
         let intervals =
             self.interval.map_or_else(String::new, |level| format!(", with {:.0}% intervals", 100.0 * level));
         let ahead =
             self.rows_ahead(about).map(|rows| format!("Past the end{intervals}:\n{}", rows.preview(LISTED)));
-        Summary::new(format!("Forecast of {}", about.name()), self.headline())
-            .with("Skill", format!("{}, on {} forecasts", scores(skill), skill.scored))
-            .with_all(persistence.map(baseline))
-            .with_all(how)
-            .with("Horizon", about.duration(settings.horizon))
-            .with(
-                "Library",
-                format!(
-                    "{} states; Theiler window {}",
-                    settings.library_rows,
-                    about.duration(settings.theiler)
-                ),
-            )
-            .with_some(
-                "Left out",
-                (left_out > 0).then(|| format!("{left_out} origins with too few eligible states")),
-            )
-            .with_details(ahead.unwrap_or_default())
+        words::summary(self, about).with_details(ahead.unwrap_or_default())
     }
 
     fn rows<'a>(&'a self, about: &'a About) -> Rows<'a> {
@@ -200,7 +171,8 @@ impl Explain for Forecasts {
         let mut targets: Vec<usize> =
             made.origins.iter().map(|row| row.wrapping_add_signed(made.settings.horizon)).collect();
         let (mut observed, mut predicted) = (first(&made.observed), first(&made.predicted));
-        let mut margins = made.margins.as_ref().map(first).unwrap_or_default();
+        let ends = self.bounds.as_ref().map(|bounds| (first(&bounds.low), first(&bounds.high)));
+        let (mut low, mut high) = ends.unwrap_or_default();
         if let Some(future) = &self.future {
             // The future of an earlier group would be drawn over the group that follows it.
             let last_group = about.timeline.group_starts().last().copied().unwrap_or(0);
@@ -208,7 +180,8 @@ impl Explain for Forecasts {
                 targets.push(future.origins[at] + future.horizons[at]);
                 observed.push(f64::NAN);
                 predicted.push(future.predicted[(at, 0)]);
-                margins.extend(future.margins.as_ref().map(|margins| margins[(at, 0)]));
+                low.extend(self.future_bounds.as_ref().map(|bounds| bounds.low[(at, 0)]));
+                high.extend(self.future_bounds.as_ref().map(|bounds| bounds.high[(at, 0)]));
             }
         }
         let horizon = made.settings.horizon.unsigned_abs();
@@ -216,7 +189,7 @@ impl Explain for Forecasts {
             targets: &targets,
             observed: &observed,
             predicted: &predicted,
-            margins: &margins,
+            bounds: [&low, &high],
             horizon,
         };
         vec![

@@ -2,6 +2,7 @@
 
 mod found;
 mod question;
+mod words;
 
 pub use found::Forecasts;
 pub use question::Forecast;

@@ -19,8 +19,8 @@ pub struct Forecasts<'a> {
     pub observed: &'a [f64],
     /// The forecasts.
     pub predicted: &'a [f64],
-    /// Half the width of each one's interval; it may be empty.
-    pub margins: &'a [f64],
+    /// The lower and the upper end of each one's interval; they may be empty.
+    pub bounds: [&'a [f64]; 2],
     /// How far ahead they were made.
     pub horizon: usize,
 }
@@ -45,14 +45,16 @@ pub fn forecast_trace(subject: &Subject, made: &Forecasts) -> Figure {
         let point = |at: &Option<usize>| Some((subject.place(made.targets[(*at)?]), *values.get((*at)?)?));
         rows.iter().map(|at| point(at).unwrap_or((f64::NAN, f64::NAN))).collect()
     };
-    let spans = line(made.predicted)
-        .into_iter()
-        .zip(line(made.margins))
-        .map(|((row, value), (_, margin))| (row, value - margin, value + margin));
+    let [lows, highs] = made.bounds.map(line);
+    let spans = lows.into_iter().zip(highs).map(|((row, low), (_, high))| (row, low, high));
     let latest = made.targets.iter().skip(first).take(2 * MOST_SHOWN).max().copied().unwrap_or(0);
     let time = subject.time_axis(made.targets.get(first).copied().unwrap_or(0)..latest.saturating_add(1));
     Chart::new(time, subject.name)
-        .with((!made.margins.is_empty()).then(|| Shape::Ribbon(spans.collect())), Colour::Accent, "interval")
+        .with(
+            (!made.bounds[0].is_empty()).then(|| Shape::Ribbon(spans.collect())),
+            Colour::Accent,
+            "interval",
+        )
         .with(Shape::Broad(line(made.observed)), Colour::Muted, "observed")
         .with(Shape::Line(line(made.predicted)), Colour::Accent, "forecast")
         .wide_figure(
