@@ -7,8 +7,8 @@ pub mod options;
 pub mod show;
 
 pub use analysis::{
-    Analysis, AnalysisOptions, Caveat, ForecastSkill, MIN_SAMPLES, NotRun, Reason, Rhythm, Stage, Structure,
-    Trace, analyze,
+    Analysis, AnalysisOptions, AutoSkill, Caveat, ForecastSkill, MIN_SAMPLES, NotRun, Reason, Rhythm, Stage,
+    Structure, Trace, analyze,
 };
 pub use job::{
     About, Answer, Bulk, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool, Task,

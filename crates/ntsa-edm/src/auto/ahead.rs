@@ -14,6 +14,7 @@ use super::{
 const ENOUGH_ERRORS: usize = 400;
 /// A band with fewer errors has no size of its own.
 const FEWEST_ERRORS: usize = 3;
+const NARROWEST_SIDE: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Ahead {
@@ -39,7 +40,9 @@ impl Forecaster {
                 mix(self.blend.weights(1), self.variances(&stretch.site, &places).map(|own| own[0]));
             let row = |&horizon: &usize| {
                 let outlook = Outlook { predicted: at_step(horizon), next: at_step(1), variance };
-                let bounds = self.spread.bounds(&outlook, margin_at(&margins, horizon as f64));
+                let bounds = self
+                    .spread
+                    .bounds(&outlook, margins.each_ref().map(|own| margin_at(own, horizon as f64)));
                 Ahead { origin, horizon, predicted: outlook.predicted, bounds }
             };
             wanted[1..].iter().map(row).collect::<Vec<_>>()
@@ -47,12 +50,12 @@ impl Forecaster {
         origins.par_iter().flat_map_iter(of_group).collect()
     }
 
-    /// The size, on the spread's scale, that this share of the errors at each step stay within.
-    fn margins(&self, level: f64) -> ByStep {
+    /// How far below and above a forecast, on the spread's scale, this share of the observations at each step lie.
+    fn margins(&self, level: f64) -> [ByStep; 2] {
         let bands = bands(self.trials.iter().map(|trial| trial.step).max().unwrap_or(0));
         let mut errors = vec![Vec::new(); bands.len()];
         for trial in &self.trials {
-            let error = self.spread.error(&Outlook::of(trial, &self.blend), trial.observed).abs();
+            let error = self.spread.error(&Outlook::of(trial, &self.blend), trial.observed);
             errors[bands.partition_point(|band| *band.end() < trial.step)]
                 .extend(error.is_finite().then_some(error));
         }
@@ -60,9 +63,9 @@ impl Forecaster {
         let sizes = rising_means(&errors);
         let origins = self.trials.chunk_by(|one, next| one.origin == next.origin).count() as f64;
         // As for one more error among those of the origins, since the errors from one origin go together.
-        let share = (level * (origins + 1.0) / origins).min(1.0);
+        let share = ((1.0 + level * (origins + 1.0) / origins) / 2.0).min(1.0);
 
-        let mut margins = ByStep::default();
+        let [mut below, mut above] = <[ByStep; 2]>::default();
         for (nth, band) in bands.iter().enumerate().take(errors.len()) {
             let mut by_nearness = Vec::from_iter(0..errors.len());
             by_nearness.sort_by_key(|other| other.abs_diff(nth));
@@ -74,9 +77,13 @@ impl Forecaster {
                 }
             }
             let rank = ((share * pooled.len() as f64).ceil() as usize).clamp(1, pooled.len());
-            margins.push(band, *pooled.select_nth_unstable_by(rank - 1, f64::total_cmp).1);
+            pooled.sort_unstable_by(f64::total_cmp);
+            // A lopsided run of errors may be chance, so neither side is much narrower than the other.
+            let (low, high) = (pooled[rank - 1], -pooled[pooled.len() - rank]);
+            below.push(band, low.max(NARROWEST_SIDE * high));
+            above.push(band, high.max(NARROWEST_SIDE * low));
         }
-        margins
+        [below, above]
     }
 }
 
@@ -87,7 +94,7 @@ fn margin_at(margins: &ByStep, step: f64) -> f64 {
     if step <= last || growth.is_nan() { margin } else { margin * (step / last).powf(growth.clamp(0.0, 1.0)) }
 }
 
-/// The mean of each list, with neighbours pooled wherever a later one would be smaller.
+/// The mean size in each list, with neighbours pooled wherever a later one would be smaller.
 fn rising_means(lists: &[Vec<f64>]) -> Vec<f64> {
     struct Pool {
         sum: f64,
@@ -96,7 +103,8 @@ fn rising_means(lists: &[Vec<f64>]) -> Vec<f64> {
     }
     let mut pools: Vec<Pool> = Vec::new();
     for list in lists {
-        let mut pool = Pool { sum: list.iter().sum(), count: list.len() as f64, lists: 1 };
+        let mut pool =
+            Pool { sum: list.iter().map(|error| error.abs()).sum(), count: list.len() as f64, lists: 1 };
         while let Some(before) = pools.pop_if(|before| before.sum / before.count > pool.sum / pool.count) {
             pool = Pool {
                 sum: pool.sum + before.sum,

@@ -82,7 +82,10 @@ impl Forecaster {
         });
         let (tried, own) = (backtest(tried.collect()), backtest(own.collect()));
         let margins = tried.margins(Some(&own), record.series.groups, origins, horizon, level);
-        made.iter().zip(&margins).map(|(made, &margin)| self.spread.bounds(&made.outlook, margin)).collect()
+        made.iter()
+            .zip(&margins)
+            .map(|(made, &margin)| self.spread.bounds(&made.outlook, [margin; 2]))
+            .collect()
     }
 
     /// The past samples that the forecast of the next one depends on.

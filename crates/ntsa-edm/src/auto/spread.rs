@@ -98,13 +98,14 @@ impl Spread {
         (self.forward(outlook.predicted) - self.forward(observed)) / self.widening(outlook)
     }
 
-    /// The values that lie within `margin` of a forecast on this scale.
-    pub fn bounds(&self, outlook: &Outlook, margin: f64) -> [f64; 2] {
-        let (middle, reach) = (self.forward(outlook.predicted), margin * self.widening(outlook));
-        if (middle + reach).is_nan() {
+    /// The values that lie these margins below and above a forecast on this scale.
+    pub fn bounds(&self, outlook: &Outlook, margins: [f64; 2]) -> [f64; 2] {
+        let middle = self.forward(outlook.predicted);
+        let [below, above] = margins.map(|margin| margin * self.widening(outlook));
+        if (middle + below + above).is_nan() {
             return [f64::NAN; 2];
         }
-        [self.back(middle - reach).min(outlook.predicted), self.back(middle + reach).max(outlook.predicted)]
+        [self.back(middle - below).min(outlook.predicted), self.back(middle + above).max(outlook.predicted)]
     }
 
     fn uncertainty(&self, outlook: &Outlook) -> f64 {

@@ -1,6 +1,6 @@
 //! Skill against θ, and against the horizon.
 
-use super::{along::forecast, method::Method, options::ForecastOptions, result::Settings, setup::Setup};
+use super::{method::Method, options::ForecastOptions, result::Settings, setup::Setup};
 use crate::{Data, Error, Predictor, Queries, Skill, SmapOptions, error::check_size};
 
 /// The most points on a curve of skill.

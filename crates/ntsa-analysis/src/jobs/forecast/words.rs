@@ -22,7 +22,7 @@ pub(super) fn summary(found: &Forecasts, about: &About) -> Summary {
     let left_out = made.left_out;
     Summary::new(format!("Forecast of {}", about.name()), headline(found))
         .with("Skill", format!("{}, on {} forecasts", scores(skill), skill.scored))
-        .with("Rank correlation", number(skill.rank_rho))
+        .with("Rank rho", number(skill.rank_rho))
         .with_all(made.persistence.map(persistence))
         .with_all(how)
         .with_some(
@@ -82,7 +82,7 @@ fn of_blend(choice: &AutoChoice, found: &Forecasts, about: &About) -> Vec<Findin
             0.0 => format!("Not used{of_target}"),
             weight => format!("Weight {:.0}%{of_target}", 100.0 * weight),
         };
-        findings.push(Finding::new(label, &member.description).because(reason(member)));
+        findings.push(Finding::new(&label, &member.description).because(reason(member)));
     }
     findings
 }
