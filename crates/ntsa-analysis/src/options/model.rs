@@ -40,7 +40,7 @@ pub enum MethodName {
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default)]
 pub struct Forecaster {
-    /// How to forecast [default: simplex, or smap if one of its options is given]
+    /// How to forecast [default: auto in `forecast` with no state; else simplex, or smap if one of its options is given]
     #[arg(long, value_enum)]
     pub method: Option<MethodName>,
     /// How strongly S-map prefers near states [default: by skill within the library; 2 in `scan`]

@@ -113,6 +113,7 @@ def forecast(
 ) -> results.Forecast:
     """Forecasts `target`, by default the first column of `x`, from states made of the columns of `x`.
 
+    With no method and no state, it blends fitted models that choose their own, and says which.
     With `steps`, the forecasts past the end are the result's `future`. `interval=None` turns intervals off.
     """
     if "interval" in options and options["interval"] is None:
