@@ -66,7 +66,7 @@ fn degenerate_series_are_drawn_too() {
             targets: &[usize::MAX, 0],
             observed: values,
             predicted: &[1.0],
-            margins: values,
+            bounds: [values; 2],
             horizon: usize::MAX,
         };
         for figure in [

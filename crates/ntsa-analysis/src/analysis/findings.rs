@@ -40,6 +40,7 @@ impl Analysis {
         let caveats = self.caveats.iter().map(|&caveat| ("Caveat", self.caveat_words(caveat)));
         answers
             .into_iter()
+            .chain(self.blend_words().map(|words| ("Auto method", (words, String::new()))))
             .chain(caveats)
             .map(|(label, (answer, evidence))| Finding::new(label, answer).because(evidence))
             .collect()
@@ -186,10 +187,6 @@ impl Analysis {
         };
         let [own, persistence, linear] =
             [forecast.skill, forecast.persistence, forecast.autoregression].map(|skill| number(skill.rmse));
-        let blend = forecast.auto.as_ref().and_then(|auto| {
-            let [own, persistence, linear] = [auto.skill, auto.persistence?, auto.choice.linear].map(|skill| number(skill.rmse));
-            Some(format!(" The default forecaster, on the latest samples: {own}; persistence {persistence}; linear model {linear}."))
-        });
         (
             format!(
                 "rho {:.3} at horizon {}, with dim {} and lag {}",
@@ -199,10 +196,16 @@ impl Analysis {
                 forecast.lag
             ),
             format!(
-                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}.{}",
-                blend.unwrap_or_default()
+                "RMSE on the unseen last quarter: {own}; persistence {persistence}; linear fit {linear}."
             ),
         )
+    }
+
+    fn blend_words(&self) -> Option<String> {
+        let auto = self.forecast.as_ref()?.auto.as_ref()?;
+        let [own, persistence, linear] =
+            [auto.skill, auto.persistence?, auto.choice.linear].map(|skill| number(skill.rmse));
+        Some(format!("RMSE {own} on the latest samples; persistence {persistence}; linear {linear}"))
     }
 
     fn caveat_words(&self, caveat: Caveat) -> (String, String) {

@@ -197,12 +197,16 @@ fn a_log_behind_standard_output_is_added_to() {
     assert!(lines.starts_with("earlier\nx\n") && lines.lines().count() == 5, "{lines}");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_signal_leaves_no_unfinished_file() {
     let folder = tempfile::tempdir().unwrap();
-    let mut call = command(folder.path(), "embed - --dim 300 --lag 1 -o states.csv");
-    let mut child = call.spawn().unwrap();
+    let call = command(folder.path(), "embed - --dim 300 --lag 1 -o states.csv");
+    // Tests that run in the background inherit an ignored Ctrl-C, which the command leaves alone.
+    let mut as_in_a_terminal = std::process::Command::new("env");
+    as_in_a_terminal.arg("--default-signal").arg(call.get_program()).args(call.get_args());
+    let mut child =
+        as_in_a_terminal.current_dir(&folder).stdin(std::process::Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(run("generate henon -n 100000").text().as_bytes()).unwrap();
     let is_writing = || {
         fs::read_dir(&folder).unwrap().flatten().any(|file| file.metadata().is_ok_and(|file| file.len() > 0))

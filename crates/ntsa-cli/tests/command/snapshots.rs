@@ -15,7 +15,7 @@ const CALLS: &[&str] = &[
     "takens laser.csv",
     "lyapunov cases/data/ref_henon.csv",
     "scan sunspots.csv --dims 1-4 --lags 1-2",
-    "forecast sunspots.csv --library 1-250 --predict 251-309",
+    "forecast sunspots.csv --library 1-250 --predict 251-309 --method simplex",
     "theta sunspots.csv --thetas 0,1,4",
     "horizon sunspots.csv --horizons 1-3",
     "ccm cases/data/ref_coupled.csv --samples 20",
@@ -52,7 +52,13 @@ fn outline(value: &Value, depth: usize) -> String {
 #[test]
 fn results_and_summaries() {
     for call in CALLS {
-        let (summary, json) = (run(call).text(), run(&format!("{call} --json")).json());
+        let (summary, mut json) = (run(call).text(), run(&format!("{call} --json")).json());
+        // The fits of `auto` round differently from one CPU to another, so it has the test below.
+        let summary: String =
+            summary.split_inclusive('\n').filter(|line| !line.starts_with("Auto method")).collect();
+        if let Some(Value::Object(forecast)) = json.get_mut("forecast") {
+            forecast.shift_remove("auto");
+        }
         let name = call.split(' ').next().unwrap();
         let both = format!("$ ntsa {call}\n{summary}\n$ ntsa {call} --json{}", outline(&json, 0));
         insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
@@ -62,8 +68,19 @@ fn results_and_summaries() {
 }
 
 #[test]
+fn the_default_forecaster_beats_simplex_and_its_baselines() {
+    let rmse = |json: &Value| json["rmse"].as_f64().unwrap();
+    let call = "forecast sunspots.csv --library 1-250 --predict 251-309 --json";
+    let (auto, simplex) = (run(call).json(), run(&format!("{call} --method simplex")).json());
+    assert_eq!(auto["method"], "auto");
+    assert!(rmse(&auto) < 0.75 * rmse(&simplex) && rmse(&auto) < 0.6 * rmse(&auto["persistence"]));
+    let laser = &run("analyze laser.csv --json").json()["forecast"]["auto"];
+    assert!(rmse(laser) < 0.6 * rmse(&laser["linear"]));
+}
+
+#[test]
 fn one_thread_and_four_give_the_same_bits() {
-    for call in CALLS {
+    for call in CALLS.iter().chain(&["forecast sunspots.csv --steps 5"]) {
         let [one, four] = [1, 4].map(|threads| run(&format!("{call} --json --threads {threads}")).text());
         assert!(one == four, "{call}");
     }

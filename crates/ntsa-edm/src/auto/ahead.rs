@@ -59,14 +59,15 @@ impl Forecaster {
             errors[bands.partition_point(|band| *band.end() < trial.step)]
                 .extend(error.is_finite().then_some(error));
         }
-        errors.truncate(errors.iter().take_while(|own| own.len() >= FEWEST_ERRORS).count());
+        let tried = bands.into_iter().zip(errors).filter(|(_, own)| own.len() >= FEWEST_ERRORS);
+        let (bands, errors): (Vec<_>, Vec<_>) = tried.unzip();
         let sizes = rising_means(&errors);
         let origins = self.trials.chunk_by(|one, next| one.origin == next.origin).count() as f64;
         // As for one more error among those of the origins, since the errors from one origin go together.
         let share = ((1.0 + level * (origins + 1.0) / origins) / 2.0).min(1.0);
 
         let [mut below, mut above] = <[ByStep; 2]>::default();
-        for (nth, band) in bands.iter().enumerate().take(errors.len()) {
+        for (nth, band) in bands.iter().enumerate() {
             let mut by_nearness = Vec::from_iter(0..errors.len());
             by_nearness.sort_by_key(|other| other.abs_diff(nth));
             let mut pooled = Vec::new();

@@ -183,10 +183,7 @@ impl<'a> Target<'a> {
         let is_used = |own: &Vec<usize>| !own.is_empty();
         let (Some(first), Some(last)) = (served.iter().position(is_used), served.iter().rposition(is_used))
         else {
-            return Err(Error::NoOrigins {
-                first: schedule.times[schedule.first_scored],
-                horizon: options.horizon,
-            });
+            return Err(Error::NoOrigins { first: schedule.times[0], horizon: options.horizon });
         };
         let fits = first..if auto.steps.is_some() { served.len() } else { last + 1 };
         let steps = options.horizon.unsigned_abs().max(auto.steps.unwrap_or(1));
@@ -257,7 +254,6 @@ fn served_origins(
 ) -> Result<Vec<Vec<usize>>, Error> {
     let (series, groups) = (record.series, record.series.groups);
     let wanted = merged(ranges_or_all("the range to predict", options.predict.as_deref(), series.len())?);
-    let first_fit = if options.predict.is_some() { 0 } else { schedule.first_scored };
     let is_in_library = |row: usize| {
         library.get(library.partition_point(|rows| rows.end <= row)).is_some_and(|rows| rows.contains(&row))
     };
@@ -277,9 +273,14 @@ fn served_origins(
         } else {
             Some(schedule.last())
         };
-        if let Some(fit) = fit.filter(|&fit| fit >= first_fit) {
+        if let Some(fit) = fit {
             served[fit].push(origin);
         }
+    }
+    // The early fits know little, so they forecast only if asked to, or if the horizon leaves no later origin.
+    let (early, late) = served.split_at_mut(schedule.first_scored);
+    if options.predict.is_none() && late.iter().any(|own| !own.is_empty()) {
+        early.fill(Vec::new());
     }
     Ok(served)
 }

@@ -19,7 +19,7 @@ fn outbreaks(len: usize, seed: u64) -> Vec<f64> {
 fn no_sample_after_an_origin_changes_a_forecast_from_it() {
     for seed in 0..8 {
         let x = if seed % 2 == 0 { outbreaks(200, seed) } else { System::Henon.series(200).unwrap() };
-        let (last_kept, other) = (115 + 9 * seed as usize, Noise::White.series(200, seed).unwrap());
+        let (last_kept, other) = (120 + 9 * seed as usize, Noise::White.series(200, seed).unwrap());
         let mut changed = x.clone();
         changed[last_kept + 1..].copy_from_slice(&other[last_kept + 1..]);
         changed[last_kept + 3] = f64::NAN;
@@ -96,4 +96,15 @@ fn another_column_helps_and_its_effect_shows() {
 fn a_few_samples_are_refused_with_their_number() {
     let refused = auto_forecast(&[1.0, 3.0, 2.0][..], &AutoOptions::default());
     assert!(matches!(refused, Err(Error::TooFewSamples { found: 3, .. })));
+}
+
+#[test]
+fn a_far_horizon_and_samples_at_every_other_step_still_get_forecasts() {
+    let mut x = Noise::White.series(200, 3).unwrap();
+    let forecast = ForecastOptions { horizon: 120, ..Default::default() };
+    let far = auto_forecast(&x, &AutoOptions { forecast, ..Default::default() }).unwrap();
+    assert_eq!(far.along.origins.last(), Some(&79));
+    x.iter_mut().step_by(2).for_each(|value| *value = f64::NAN);
+    let high = run(&x, Some(4)).future_bounds.unwrap().high;
+    assert!(high.iter().all(|high| (0.5..4.0).contains(high)), "{high}");
 }
