@@ -108,5 +108,5 @@ fn draft_path() -> MutexGuard<'static, Option<PathBuf>> {
 }
 
 fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
+    path.parent().filter(|parent| !parent.is_empty()).unwrap_or(Path::new("."))
 }

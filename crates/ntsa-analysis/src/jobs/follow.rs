@@ -56,7 +56,7 @@ impl Follow {
             ..OnlineOptions::new(state.dim.unwrap_or(1), state.lag.unwrap_or(1))
         };
         // Made even if the state is still open, so that bad options are refused at once.
-        let forecaster = Some(OnlineForecaster::new(options)?).filter(|_| state.dim.and(state.lag).is_some());
+        let forecaster = state.dim.and(state.lag).is_some().then_some(OnlineForecaster::new(options)?);
         let given =
             ForecastOptions { dim: state.dim, lag: state.lag, horizon: goal.horizon, ..Default::default() };
         Ok(Stream { options, given, warm_up: self.warm_up, early: Vec::new(), forecaster, note: None })

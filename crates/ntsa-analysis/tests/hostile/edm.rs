@@ -33,7 +33,10 @@ impl Dice {
         let [library, predict] = [(); 2].map(|()| self.rarely(|dice| dice.list(|dice| dice.range(len))));
         let terms =
             self.rarely(|dice| dice.list(|dice| Term { variable: dice.count() / 4, lag: dice.count() }));
-        let [dim, lag] = [(); 2].map(|()| Some(self.count()).filter(|_| terms.is_none() && !self.one_in(6)));
+        let [dim, lag] = [(); 2].map(|()| {
+            let count = self.count();
+            (terms.is_none() && !self.one_in(6)).then_some(count)
+        });
         let (horizon, mask, theiler, transform) =
             (self.signed(), self.mask(len), self.maybe(Self::count), self.transform());
         ForecastOptions {

@@ -96,9 +96,9 @@ fn extremes(values: &[f64]) -> (f64, f64) {
             *greatest = if value > *greatest { value } else { *greatest };
         }
     };
-    let chunks = values.chunks_exact(LANES);
-    take(chunks.remainder());
-    chunks.for_each(take);
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    take(rest);
+    chunks.iter().for_each(|chunk| take(chunk));
     (least.into_iter().fold(f64::INFINITY, f64::min), greatest.into_iter().fold(f64::NEG_INFINITY, f64::max))
 }
 
