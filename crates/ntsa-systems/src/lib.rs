@@ -4,6 +4,7 @@
 mod coupled;
 mod delay;
 mod error;
+pub mod family;
 mod flows;
 mod integrator;
 mod iteration;
