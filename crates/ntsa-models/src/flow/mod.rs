@@ -29,6 +29,7 @@ mod ensemble;
 mod errors;
 mod kernel;
 mod member;
+mod probe;
 mod record;
 mod search;
 mod trial;
@@ -39,6 +40,7 @@ use rayon::prelude::*;
 
 use self::ensemble::Ensemble;
 use self::errors::Errors;
+pub use self::probe::{Misses, Probe, Round};
 use self::record::{Record, Units};
 use self::trial::Trials;
 use crate::{Error, FitOptions, Model, Site};

@@ -89,7 +89,7 @@ fn is_predictable(trials: &Trials, design: Design) -> bool {
     error < (SHARE * trials.persistence_error(CYCLES)).clamp(SMALL_ERROR, LARGE_ERROR)
 }
 
-fn first_guess(trials: &Trials, cycles: f64) -> Design {
+pub(super) fn first_guess(trials: &Trials, cycles: f64) -> Design {
     Design {
         span: ((cycles * trials.record.period).round() as usize).min(trials.max_span),
         fading: 1.2,
