@@ -19,7 +19,7 @@ const MAX_SLOWDOWN: u64 = 256;
 const ALLOWANCE: u64 = 100_000;
 
 /// One RK4 step from `x`, where the velocity is `k1`. Returns the new state and the last stage.
-fn rk4<const N: usize>(
+pub(crate) fn rk4<const N: usize>(
     velocity: impl Fn(SVector<f64, N>) -> SVector<f64, N>,
     x: SVector<f64, N>,
     k1: SVector<f64, N>,

@@ -1,5 +1,20 @@
 //! Randomly drawn series whose nature is known, for fitting and for judging a verdict.
 
+mod catalogue;
+mod changing;
+mod cycles;
+mod deterministic;
+mod dice;
+mod equations;
+mod instrument;
+mod recording;
+mod signal;
+mod stochastic;
+mod tones;
+mod twins;
+
+pub use recording::recording;
+
 /// What kind of system made a series.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]

@@ -1,0 +1,45 @@
+//! What a measuring instrument does to a series.
+
+use super::Specimen;
+use super::dice::Dice;
+use super::signal::{add, smooth, spread, white};
+
+const NOISY_SHARE: f64 = 2.0 / 3.0;
+const COLOURED_SHARE: f64 = 0.2;
+const ROUNDED_SHARE: f64 = 0.15;
+
+/// Perhaps adds noise, unless there is some already, and perhaps rounds.
+pub(super) fn measure(dice: &mut Dice, specimen: &mut Specimen) {
+    if specimen.noise == 0.0 && dice.chance(NOISY_SHARE) {
+        let level = dice.log_between(0.002, 0.2);
+        add_noise(dice, specimen, level, COLOURED_SHARE);
+    }
+    if dice.chance(ROUNDED_SHARE) {
+        let bits = dice.whole(6, 12);
+        round(specimen, bits);
+    }
+}
+
+/// Adds noise of `level` times the series' spread, which is red with the probability `coloured`.
+pub(super) fn add_noise(dice: &mut Dice, specimen: &mut Specimen, level: f64, coloured: f64) {
+    let len = specimen.values.len();
+    let timescale = dice.log_between(0.7, 8.0);
+    let noise = if dice.chance(coloured) { smooth(dice, len, timescale, 1) } else { white(dice, len) };
+    let size = level * spread(&specimen.values);
+    add(&mut specimen.values, size, &noise);
+    specimen.noise = level;
+}
+
+/// Rounds to equally spaced levels. The error counts as measurement noise.
+fn round(specimen: &mut Specimen, bits: usize) {
+    let low = specimen.values.iter().copied().fold(f64::INFINITY, f64::min);
+    let high = specimen.values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let step = (high - low) / f64::from((1 << bits) - 1);
+    if step > 0.0 {
+        let error = step / 12_f64.sqrt() / spread(&specimen.values);
+        specimen.noise = libm::hypot(specimen.noise, error);
+        for value in &mut specimen.values {
+            *value = low + step * ((*value - low) / step).round();
+        }
+    }
+}
