@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod artefacts;
 mod autoregression;
 mod calendar;
 mod convert;
 mod correlation;
 mod dimension;
+mod drift;
 mod embed;
 mod error;
 mod fourier;
@@ -17,14 +19,17 @@ mod random;
 mod samples;
 mod series;
 
+pub use artefacts::{Artefact, ArtefactKind, find_artefacts, without_artefacts};
 pub use autoregression::Autoregression;
 pub use correlation::{
     CloudOptions, CorrelationAnalysis, CorrelationDimension, CorrelationOptions, CorrelationSums,
-    TakensBound, correlation_dimension, point_cloud_dimension, series_takens_bound, takens_bound,
+    TakensBound, correlation_dimension, joint_correlation_dimension, point_cloud_dimension,
+    series_takens_bound, takens_bound,
 };
 pub use dimension::{
     Cao, CaoOptions, FalseNeighbours, FnnOptions, cao_embedding_dimension, false_nearest_neighbours,
 };
+pub use drift::{Drift, remove_drift};
 pub use embed::{Embedding, Term, complete_origins, delay_embed, embed, lagged_embed};
 pub use error::Error;
 pub use lag::{

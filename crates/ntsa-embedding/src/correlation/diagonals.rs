@@ -28,11 +28,11 @@ const PAIRS_PER_TASK: usize = 200_000;
 type Words = [u64; WORD];
 
 pub(super) struct Sweep<'a> {
-    /// In standard deviations, and followed by a word of missing values.
-    values: Vec<f64>,
+    /// Each variable in its standard deviations, and followed by a word of missing values.
+    variables: Vec<Vec<f64>>,
     /// 1 where the sample one lag on is in the same group.
     linked: Vec<u8>,
-    /// The time of each sample, padded as `values` is, if the groups share a calendar.
+    /// The time of each sample, padded as the variables are, if the groups share a calendar.
     times: Option<Vec<u32>>,
     len: usize,
     eligibility: Eligibility<'a>,
@@ -41,22 +41,26 @@ pub(super) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(samples: &'a Samples, dims: usize, lag: usize, theiler: usize) -> Self {
-        let series = samples.series();
-        let standard = series.values.iter().map(|value| (value - samples.mean()) / samples.deviation());
+    /// There must be a variable. Each dimension adds one more delay of them all.
+    pub fn new(variables: &'a [Samples], dims: usize, lag: usize, theiler: usize) -> Self {
+        let series = variables[0].series();
+        let standard = |samples: &Samples| {
+            let values = samples.values().iter().map(|value| (value - samples.mean()) / samples.deviation());
+            values.chain([f64::NAN; WORD]).collect()
+        };
         let mut linked = vec![0; series.len() + WORD];
         series
             .group_ranges()
             .filter(|group| group.len() > lag)
             .for_each(|group| linked[group.start..group.end - lag].fill(1));
         let eligibility = Eligibility { groups: series.groups, ..Eligibility::theiler(theiler) };
-        let values = standard.chain([f64::NAN; WORD]).collect();
+        let variables = variables.iter().map(standard).collect();
         let time_of = |row| series.groups.time_of(row) as u32;
         let times = series
             .groups
             .shares_calendar()
             .then(|| (0..series.len()).map(time_of).chain([0; WORD]).collect());
-        Self { values, linked, times, len: series.len(), eligibility, dims, lag }
+        Self { variables, linked, times, len: series.len(), eligibility, dims, lag }
     }
 
     /// The counts for dimensions from 1, over all pairs or a random share that comes to about `limit`.
@@ -157,11 +161,15 @@ impl<'a> Sweep<'a> {
     fn codes<S: Simd>(&self, _simd: S, row: usize, first: usize) -> [u8; WORD] {
         const BELOW: i32 = (SMALLEST.to_bits() >> FINE_BITS) as i32 - 1;
         const NOT_FINITE: i32 = (f64::INFINITY.to_bits() >> FINE_BITS) as i32;
-        let (own, others) = (self.values[row], &self.values[first..][..WORD]);
         let mut codes = [0; WORD];
-        for (code, other) in codes.iter_mut().zip(others) {
-            let top = ((other - own).abs().to_bits() >> FINE_BITS) as i32;
-            *code = if top >= NOT_FINITE { NO_PAIR } else { (top - BELOW).clamp(0, RADII as i32) as u8 };
+        for values in &self.variables {
+            let (own, others) = (values[row], &values[first..][..WORD]);
+            for (highest, other) in codes.iter_mut().zip(others) {
+                let top = ((other - own).abs().to_bits() >> FINE_BITS) as i32;
+                let code =
+                    if top >= NOT_FINITE { NO_PAIR } else { (top - BELOW).clamp(0, RADII as i32) as u8 };
+                *highest = code.max(*highest);
+            }
         }
         codes
     }

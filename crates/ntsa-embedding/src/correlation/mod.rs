@@ -13,7 +13,7 @@ pub use sums::CorrelationSums;
 pub use takens::{TakensBound, series_takens_bound, takens_bound};
 
 use crate::{
-    Error, Samples, Sampling, Series,
+    Error, MAX_DIM, Samples, Sampling, Series,
     limits::{MAX_SEARCHED_DIM, check_count},
     random,
 };
@@ -91,32 +91,59 @@ pub fn correlation_dimension<'a>(
     series: impl Into<Series<'a>>,
     options: &CorrelationOptions,
 ) -> Result<CorrelationAnalysis, Error> {
+    joint_correlation_dimension(&[series.into()], options)
+}
+
+/// The correlation dimension of one system of which several variables were recorded side by side.
+///
+/// As [`correlation_dimension`], which it is for one variable. Several are each divided by their standard
+/// deviation, which is then the unit of the radii. The first curve is for the variables themselves, and each
+/// next one adds a delay of them all, so they need not be the system's full state. By default the lag is the
+/// shortest of theirs, and the window the longest.
+///
+/// ```
+/// use ntsa_embedding::{CorrelationOptions, Series, joint_correlation_dimension};
+/// use ntsa_systems::{Simulation, System};
+///
+/// let orbit = System::Lorenz.simulate(10_000, &Simulation::default())?;
+/// let variables: Vec<Series> = orbit.states.as_slice().chunks(10_000).map(Series::new).collect();
+/// let found = joint_correlation_dimension(&variables, &CorrelationOptions::default())?;
+/// assert!(found.correlation_dimension.is_some_and(|d2| (d2.value - 2.06).abs() < 0.1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn joint_correlation_dimension(
+    variables: &[Series],
+    options: &CorrelationOptions,
+) -> Result<CorrelationAnalysis, Error> {
+    let width = check_count("the number of variables", variables.len(), 1..=MAX_DIM)?;
     let dim =
         options.dim.map(|dim| check_count("dim", dim, 1..=MAX_SEARCHED_DIM + 1 - AGREEING)).transpose()?;
-    let max_dim = check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?
-        .max(dim.map_or(0, |dim| dim + AGREEING - 1));
-    let samples = Samples::new(series)?;
-    let automatic = Sampling::AtMost((1000 * samples.present()).clamp(64_000_000, 400_000_000));
+    let first_delays = dim.map(|dim| dim.div_ceil(width));
+    let least_delays = first_delays.or((width > 1).then_some(1)).map_or(0, |first| first + AGREEING - 1);
+    let delays =
+        check_count("max_dim", options.max_dim, 1..=MAX_SEARCHED_DIM)?.div_ceil(width).max(least_delays);
+    variables[1..].iter().try_for_each(|other| variables[0].check_alongside(other))?;
+    let variables: Vec<Samples> = variables.iter().copied().map(Samples::new).collect::<Result<_, _>>()?;
+
+    let present = variables.iter().map(Samples::present).min().unwrap_or(0);
+    let automatic = Sampling::AtMost((1000 * present).clamp(64_000_000, 400_000_000));
     let pairs = options.pairs.unwrap_or(automatic).limit("pairs")?;
-    let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
-    let theiler = options.theiler.unwrap_or_else(|| samples.time_scale().theiler);
-    let counts = diagonals::Sweep::new(&samples, max_dim, lag, theiler).count(
-        pairs,
-        options.seed,
-        &options.progress,
-    )?;
-    if counts[0].total == 0 {
-        return Err(Error::NoNeighbours {
-            dim: 1,
-            queries: samples.present(),
-            rows: samples.present(),
-            theiler,
-        });
+    let mut lag = usize::MAX;
+    for samples in &variables {
+        lag = lag.min(samples.lag_or_optimal(options.lag, &options.progress)?);
     }
-    let resolution = samples.resolution() * samples.unit();
-    let size = samples.deviation() * samples.unit();
-    let sums = CorrelationSums::new((1..=max_dim).collect(), size, resolution, counts);
-    let evidence = samples.independent_samples() as f64;
+    let longest_window = || variables.iter().map(|samples| samples.time_scale().theiler).max().unwrap_or(0);
+    let theiler = options.theiler.unwrap_or_else(longest_window);
+    let sweep = diagonals::Sweep::new(&variables, delays, lag, theiler);
+    let counts = sweep.count(pairs, options.seed, &options.progress)?;
+    if counts[0].total == 0 {
+        return Err(Error::NoNeighbours { dim: width, queries: present, rows: present, theiler });
+    }
+
+    let Scale { size, resolution, lattice } = Scale::of(&variables);
+    let sums =
+        CorrelationSums::new((1..=delays).map(|delays| delays * width).collect(), size, lattice, counts);
+    let evidence = variables.iter().map(Samples::independent_samples).min().unwrap_or(0) as f64;
     let search = Search {
         sums: &sums,
         size,
@@ -125,7 +152,29 @@ pub fn correlation_dimension<'a>(
         distinct_pairs: evidence * evidence / 2.0,
         agreeing: AGREEING,
     };
-    Ok(CorrelationAnalysis { correlation_dimension: search.find(dim), sums, lag: Some(lag), theiler })
+    let correlation_dimension = search.find(first_delays.map(|delays| delays * width));
+    Ok(CorrelationAnalysis { correlation_dimension, sums, lag: Some(lag), theiler })
+}
+
+/// Lengths in the unit of the radii.
+struct Scale {
+    /// One standard deviation.
+    size: f64,
+    /// The coarsest quantisation step.
+    resolution: f64,
+    /// The step of a lattice that all coordinates share, or zero.
+    lattice: f64,
+}
+
+impl Scale {
+    fn of(variables: &[Samples]) -> Self {
+        if let [only] = variables {
+            let resolution = only.resolution() * only.unit();
+            return Self { size: only.deviation() * only.unit(), resolution, lattice: resolution };
+        }
+        let steps = variables.iter().map(|samples| samples.resolution() / samples.deviation());
+        Self { size: 1.0, resolution: steps.fold(0.0, f64::max), lattice: 0.0 }
+    }
 }
 
 /// Settings of [`point_cloud_dimension`].

@@ -1,7 +1,8 @@
 //! Tells a map from a sampled flow where the curves cannot: some maps have a slowly falling autocorrelation.
 //!
 //! What a linear fit cannot say about the next sample is tiny for a well-sampled flow, and random for a
-//! noisy one. Only for a map is it both large and shared by neighbouring states.
+//! noisy one. For a map it is both large and shared by neighbouring states. So it is for a spiky or stiff flow,
+//! but that keeps its direction for many samples between its jumps, while a map turns every few steps.
 
 use ntsa_neighbors::{Eligibility, Euclidean, Groups, Points, StaticIndex};
 
@@ -16,8 +17,21 @@ const NEIGHBOURS: usize = 4;
 const ROUGH: f64 = 0.08;
 /// The share of what the linear fit misses that neighbours must foresee.
 const FORESEEN: f64 = 0.25;
+/// A turn is a retreat by this many standard deviations, which measurement noise seldom makes.
+const RETREAT: f64 = 0.25;
+/// A series that turns within this many samples, on average, is too quick for a well-sampled flow.
+const QUICK_SWING: f64 = 6.0;
+/// One that takes more than this many is a flow.
+const SLOW_SWING: f64 = 12.0;
+/// In between, the deterministic part of a map's step must be this large.
+const VERY_ROUGH: f64 = 0.25;
 
 pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
+    let least_step = match samples_per_swing(samples) {
+        ..=QUICK_SWING => ROUGH,
+        ..=SLOW_SWING => VERY_ROUGH,
+        _ => return Ok(false),
+    };
     let values = samples.values();
     let rows = random::draw(&complete_starts(samples.series(), ORDER + 1, 1)?, ROWS, random::stream(0, 0));
     let groups = samples.series().groups;
@@ -44,7 +58,27 @@ pub(super) fn steps_like_a_map(samples: &Samples) -> Result<bool, Error> {
     // Sites that repeat one series give the same product many times, which makes it no surer.
     let error = error * (count / times as f64).sqrt();
     let variance = rows.iter().map(|&row| residual(row).powi(2)).sum::<f64>() / count;
-    Ok(covariance - 3.0 * error >= ROUGH * ROUGH && covariance >= FORESEEN * variance)
+    Ok(covariance - 3.0 * error >= least_step * least_step && covariance >= FORESEEN * variance)
+}
+
+/// The mean number of samples from one turn to the next.
+fn samples_per_swing(samples: &Samples) -> f64 {
+    let retreat = RETREAT * samples.deviation();
+    let mut swings = 0;
+    for group in samples.series().group_ranges() {
+        // How far the series has gone in its present direction, which is 1 or -1.
+        let (mut direction, mut furthest) = (1.0, f64::NEG_INFINITY);
+        swings += 1;
+        for value in &samples.values()[group] {
+            if direction * value < furthest - retreat {
+                direction = -direction;
+                furthest = direction * value;
+                swings += 1;
+            }
+            furthest = furthest.max(direction * value);
+        }
+    }
+    samples.present() as f64 / swings as f64
 }
 
 fn count_times(groups: Groups, rows: &[usize]) -> usize {

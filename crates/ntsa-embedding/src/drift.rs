@@ -1,0 +1,213 @@
+//! A slow change of level under fast dynamics.
+//!
+//! The series is averaged in blocks, and the averages are split into ever faster shapes: a line, a parabola,
+//! then cosines. The drift is the first few, up to the last that stands out. What tells it from a random walk
+//! or red noise is the gap after it: their shapes fade gradually, while here the next ones are level and weak.
+
+use std::f64::consts::PI;
+
+use nalgebra::DVector;
+
+use crate::{Samples, Series, samples::mean};
+
+/// Shorter groups are left alone.
+const SHORTEST: usize = 256;
+const BLOCKS: usize = 256;
+const SHAPES: usize = 56;
+/// The most shapes in a drift, which is about six waves in the record.
+const MOST_SHAPES: usize = 16;
+/// The line and the parabola. Under white noise, anything more is the signal itself.
+const SHAPES_OF_A_BEND: usize = 2;
+/// A drift with less than this share of the variance does no harm.
+const LEAST_SHARE: f64 = 0.05;
+/// With less than this share left, there is nothing but the drift.
+const LEAST_LEFT: f64 = 1e-6;
+/// A shape with less than this share of the fast variance is never worth removing.
+const NEGLIGIBLE: f64 = 0.002;
+/// A shape stands out at this many times the variance of the fast ones.
+const STANDS_OUT: f64 = 12.0;
+/// The drift's strongest shape has this many times the variance of those that follow the drift.
+const GAP: f64 = 25.0;
+/// Unless it is a mere bend, it also has this many times the variance that a random walk would give it.
+const BEYOND_A_WALK: f64 = 12.0;
+/// The shapes that follow are level if they have at most this many times the variance of the fast ones.
+const LEVEL: f64 = 3.0;
+/// And they are weak if they hold at most this share of what is left.
+const WEAK: f64 = 0.35;
+/// What is left must cross its mean this often, and this often for each shape of the drift.
+const CROSSINGS: usize = 30;
+const CROSSINGS_PER_SHAPE: usize = 8;
+/// White noise has autocorrelations under this.
+const WHITE: f64 = 0.15;
+
+/// The result of [`remove_drift`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Drift {
+    /// The series without its drift, at the same mean level.
+    pub values: Vec<f64>,
+    /// The share of the variance that the drift had, from 0 to 1.
+    pub share: f64,
+}
+
+/// Takes a slow, smooth drift of the level out of a series, each group on its own.
+///
+/// None unless the drift is far slower than what is left, and that has many cycles. Random walks, red noise,
+/// steps, series of under 256 samples and series that cannot be analysed are left alone.
+///
+/// ```
+/// use ntsa_embedding::remove_drift;
+///
+/// let steady = ntsa_systems::System::Lorenz.series(10_000)?;
+/// let rising: Vec<f64> = steady.iter().zip(0..).map(|(value, i)| value + 0.005 * f64::from(i)).collect();
+/// assert!(remove_drift(&rising).is_some_and(|drift| drift.share > 0.7));
+/// assert_eq!(remove_drift(&steady), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn remove_drift<'a>(series: impl Into<Series<'a>>) -> Option<Drift> {
+    let series: Series = series.into();
+    if series.longest_group() < SHORTEST {
+        return None;
+    }
+    let samples = Samples::new(series).ok()?;
+    let (mut steady, mut removed) = (None, 0.0);
+    for group in series.group_ranges() {
+        let Some(drift) = drift_of(&samples.values()[group.clone()]) else { continue };
+        let values = &mut steady.get_or_insert_with(|| series.values.to_vec())[group];
+        for (value, drift) in values.iter_mut().zip(drift).filter(|(value, _)| !value.is_nan()) {
+            *value -= drift * samples.unit();
+            removed += (drift / samples.deviation()).powi(2);
+        }
+    }
+    Some(Drift { values: steady?, share: (removed / samples.present() as f64).min(1.0) })
+}
+
+/// The drift about the mean at each row of one group, if it has one.
+fn drift_of(values: &[f64]) -> Option<Vec<f64>> {
+    let samples = Samples::new(values).ok().filter(|samples| samples.present() >= SHORTEST)?;
+    let blocks = Blocks::of(&samples);
+    if blocks.levels.len() < 2 * SHAPES || blocks.levels.norm_squared() < LEAST_SHARE {
+        return None;
+    }
+    let shapes = blocks.shapes();
+    let sizes: Vec<f64> = shapes.iter().map(|shape| shape.dot(&blocks.levels)).collect();
+    let shares: Vec<f64> = sizes.iter().map(|size| size * size).collect();
+    let count = shapes_in_drift(&shares)?;
+    let smooth: DVector<f64> = shapes.iter().zip(sizes).take(count).map(|(shape, size)| shape * size).sum();
+    if blocks.share_of_best_step() > smooth.norm_squared() {
+        return None;
+    }
+    let scale = samples.deviation() * samples.unit();
+    let drift = blocks.at_each_row(&(smooth.component_div(&blocks.weights) * scale), values.len());
+    let centre = samples.mean() * samples.unit();
+    let left: Vec<f64> =
+        values.iter().zip(&drift).map(|(value, drift)| (value - centre - drift) / scale).collect();
+    let has_many_cycles = crossings(&left) >= CROSSINGS.max(CROSSINGS_PER_SHAPE * count);
+    (has_many_cycles && (count <= SHAPES_OF_A_BEND || !is_white(&left))).then_some(drift)
+}
+
+/// How many of the slowest shapes make a drift, given each shape's share of the variance.
+fn shapes_in_drift(shares: &[f64]) -> Option<usize> {
+    let (slow, fast) = shares.split_at(MOST_SHAPES);
+    let negligible = NEGLIGIBLE * (1.0 - slow.iter().sum::<f64>());
+    // The last of them may hold the dynamics' own rhythm, so the quieter half is the measure.
+    let (earlier, later) = fast.split_at(fast.len() / 2);
+    let background = mean(fast).min(2.0 * mean(earlier)).min(2.0 * mean(later));
+    let count = 1 + slow.iter().rposition(|&share| share > negligible.max(STANDS_OUT * background))?;
+
+    let (drift, next) = (&shares[..count], &shares[count..SHAPES.min(3 * count + 8)]);
+    let left = 1.0 - drift.iter().sum::<f64>();
+    let matters = (LEAST_LEFT..1.0 - LEAST_SHARE).contains(&left);
+    let has_gap = drift.iter().any(|&share| share > GAP * mean(next));
+    // The shapes of a random walk, or of steps, fade as the square of their rank. This undoes that.
+    let unfaded = Vec::from_iter(shares.iter().zip(1..).map(|(share, rank)| share * f64::from(rank * rank)));
+    let walk = mean(&unfaded[count..count + next.len()]);
+    let is_smooth =
+        count <= SHAPES_OF_A_BEND || unfaded[..count].iter().any(|&own| own > BEYOND_A_WALK * walk);
+    let next_are_level = mean(next) <= negligible.max(LEVEL * background);
+    let next_are_weak = next.iter().sum::<f64>() <= WEAK * left;
+    (matters && has_gap && is_smooth && next_are_level && next_are_weak).then_some(count)
+}
+
+/// The blocks that have samples. Vectors over them are weighted, so that a squared norm is a share of variance.
+struct Blocks {
+    /// The mean position of each block's samples, from 0 to 1.
+    times: Vec<f64>,
+    /// The root of each block's share of the samples.
+    weights: DVector<f64>,
+    /// The standardised mean of each block, times its weight.
+    levels: DVector<f64>,
+}
+
+impl Blocks {
+    fn of(samples: &Samples) -> Self {
+        let values = samples.values();
+        let (mut times, mut weights, mut levels) = (Vec::new(), Vec::new(), Vec::new());
+        for block in 0..BLOCKS {
+            let rows = block * values.len() / BLOCKS..(block + 1) * values.len() / BLOCKS;
+            let present = rows.clone().filter(|&row| !values[row].is_nan());
+            let (count, row_sum) = present.fold((0, 0), |(count, sum), row| (count + 1, sum + row));
+            if count > 0 {
+                let weight = (count as f64 / samples.present() as f64).sqrt();
+                times.push((row_sum as f64 / count as f64 + 0.5) / values.len() as f64);
+                weights.push(weight);
+                levels.push(weight * (mean(&values[rows]) - samples.mean()) / samples.deviation());
+            }
+        }
+        Self { times, weights: weights.into(), levels: levels.into() }
+    }
+
+    /// The shapes, slowest first, each of length 1 and at right angles to a constant and to those before it.
+    fn shapes(&self) -> Vec<DVector<f64>> {
+        let mut shapes = vec![self.weights.clone()];
+        for index in 0..SHAPES {
+            let height = |&time: &f64| match index {
+                0 => time,
+                1 => time * time,
+                _ => ((index - 1) as f64 * PI * time).cos(),
+            };
+            let heights = DVector::from_iterator(self.times.len(), self.times.iter().map(height));
+            let mut shape = heights.component_mul(&self.weights);
+            // Twice, since long gaps make the shapes so alike that rounding spoils the first pass.
+            for earlier in shapes.iter().chain(&shapes) {
+                shape.axpy(-shape.dot(earlier), earlier, 1.0);
+            }
+            shapes.push(shape.normalize());
+        }
+        shapes.split_off(1)
+    }
+
+    /// The most variance that one sudden shift of level explains.
+    fn share_of_best_step(&self) -> f64 {
+        let (mut before, mut sum, mut best) = (0.0, 0.0, 0.0_f64);
+        for (weight, level) in self.weights.iter().zip(&self.levels).take(self.times.len() - 1) {
+            before += weight * weight;
+            sum += weight * level;
+            best = best.max(sum * sum / (before * (1.0 - before)));
+        }
+        best
+    }
+
+    /// Joins the blocks' heights by straight lines, which run on past the first and the last.
+    fn at_each_row(&self, heights: &DVector<f64>, len: usize) -> Vec<f64> {
+        let mut block = 0;
+        let at_row = |row: usize| {
+            let time = (row as f64 + 0.5) / len as f64;
+            while block + 2 < self.times.len() && self.times[block + 1] < time {
+                block += 1;
+            }
+            let along = (time - self.times[block]) / (self.times[block + 1] - self.times[block]);
+            heights[block] + along * (heights[block + 1] - heights[block])
+        };
+        (0..len).map(at_row).collect()
+    }
+}
+
+fn crossings(centred: &[f64]) -> usize {
+    let signs = centred.iter().filter(|value| !value.is_nan()).map(|&value| value > 0.0);
+    signs.clone().zip(signs.skip(1)).filter(|(earlier, later)| earlier != later).count()
+}
+
+fn is_white(values: &[f64]) -> bool {
+    crate::autocorrelation(values, 2).is_ok_and(|found| found[1..].iter().all(|value| value.abs() < WHITE))
+}
