@@ -15,7 +15,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench --peers      compare with the Python packages [--wide] [--only FILTER]
   bench --kiddo      compare the neighbour search with kiddo, on one thread
   bench --python     measure what a call from Python and a Dask cluster cost
-  accuracy           measure how often `analyze` is right [--tuning] [--cases]";
+  accuracy           measure how often `analyze` is right [--tuning] [--cases]
+  fit short          refit the weights that judge a short series, and check them on fresh seeds";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
             .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])
             .args(rest)),
         ["accuracy", rest @ ..] => study("accuracy", rest),
+        ["fit", rest @ ..] => study("fit", rest),
         _ => Err(USAGE.into()),
     };
     outcome.map_or_else(
