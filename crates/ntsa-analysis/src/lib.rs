@@ -11,7 +11,8 @@ pub use analysis::{
     Structure, Trace, analyze,
 };
 pub use job::{
-    About, Answer, Bulk, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool, Task,
+    About, Answer, Bulk, ColumnArtefact, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool,
+    Task,
 };
 pub use ntsa_edm::{self as edm, Error, Groups, Observer, Progress, Series};
 pub use ntsa_embedding as embedding;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ntsa_edm::{Groups, Series};
 use ntsa_table::Timeline;
 
-use crate::show::{Subject, TimeStep, duration};
+use super::artefacts::{self, ColumnArtefact};
+use crate::show::{Rows, Subject, TimeStep, duration};
 
 /// What an answer remembers of its table.
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub struct About {
     pub seed: u64,
     /// What was skipped, filled in or chosen on the way, as sentences to show the user.
     pub notes: Vec<String>,
+    /// The spikes and stuck stretches that were found in the job's columns.
+    pub artefacts: Vec<ColumnArtefact>,
     /// The series that figures may show, the main one first.
     pub(super) shown: Vec<(String, Arc<Vec<f64>>)>,
 }
@@ -40,6 +43,11 @@ impl About {
     /// Every series that the job chose to show.
     pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
         (0..self.shown.len()).map(|nth| self.subject(nth))
+    }
+
+    /// The artefacts as a table, if there are any.
+    pub(super) fn artefact_rows(&self) -> Option<Rows<'static>> {
+        (!self.artefacts.is_empty()).then(|| artefacts::rows(&self.artefacts, &self.timeline))
     }
 
     /// A number of samples, with the time that they take if that is known.

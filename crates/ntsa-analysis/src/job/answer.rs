@@ -100,9 +100,11 @@ impl<T: Explain> Answer<T> {
         self.found.row_labels(&self.about)
     }
 
-    /// See [`Explain::bulk`].
+    /// See [`Explain::bulk`]. The [artefacts](About::artefacts) come last, if there are any.
     pub fn bulk(&self) -> Vec<(&'static str, Bulk<'_>)> {
-        self.found.bulk(&self.about)
+        let mut bulk = self.found.bulk(&self.about);
+        bulk.extend(self.about.artefact_rows().map(|rows| ("artefacts", Bulk::Rows(rows))));
+        bulk
     }
 }
 

@@ -22,6 +22,10 @@ pub struct Common {
     /// The unit of that time, such as second
     #[arg(long, value_name = "UNIT")]
     pub time_unit: Option<String>,
+    /// Do not look for spikes and stuck stretches, which a job that chooses settings sets aside as missing
+    #[arg(long, alias = "keep-artifacts")]
+    #[serde(alias = "keep_artifacts")]
+    pub keep_artefacts: bool,
     /// Seeds every random choice.
     #[arg(skip)]
     pub seed: u64,

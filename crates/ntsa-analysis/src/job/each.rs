@@ -85,7 +85,7 @@ impl<T: Explain> Each<T> {
                 |part| Err(part.answer.as_ref().err().cloned().unwrap_or(JobError::Cancelled)),
             );
         };
-        let about = About { notes: notes(&results), ..first.about.clone() };
+        let about = About { notes: notes(&results), artefacts: Vec::new(), ..first.about.clone() };
         Ok(Answer { found: Self { results }, about })
     }
 
@@ -145,6 +145,8 @@ impl<T: Explain> Serialize for PartAnswer<T> {
             labels: &'a [(String, String)],
             #[serde(flatten)]
             found: Option<&'a T>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            artefacts: Option<Rows<'static>>,
             error: Option<String>,
         }
         fn as_map<S: Serializer>(
@@ -157,7 +159,8 @@ impl<T: Explain> Serialize for PartAnswer<T> {
         }
         let found = self.answer.as_ref().ok().map(|answer| &answer.found);
         let error = self.answer.as_ref().err().map(JobError::to_string);
-        Json { labels: &self.labels, found, error }.serialize(serializer)
+        let artefacts = self.answer.as_ref().ok().and_then(|answer| answer.about.artefact_rows());
+        Json { labels: &self.labels, found, artefacts, error }.serialize(serializer)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod about;
 mod answer;
+mod artefacts;
 mod common;
 mod each;
 mod error;
@@ -11,6 +12,8 @@ mod task;
 
 pub use about::About;
 pub use answer::{Answer, Bulk, Explain};
+pub use artefacts::ColumnArtefact;
+pub(crate) use artefacts::Treatment;
 pub use common::{Common, Pool};
 pub use each::{Each, Part, PartAnswer};
 pub use error::JobError;

@@ -3,12 +3,13 @@
 use std::{ops::Range, sync::Arc};
 
 use ntsa_edm::{Groups, Pooling, Progress, Series};
-use ntsa_embedding::{LagOptions, internal::check_real, optimal_lag};
+use ntsa_embedding::{Artefact, LagOptions, internal::check_real, optimal_lag};
 use ntsa_table::{Column, Spans, Table};
 
 use super::{
     about::About,
     answer::Answer,
+    artefacts::{self, ColumnArtefact, Screen, Treatment},
     common::Common,
     error::{JobError, Result},
 };
@@ -31,6 +32,10 @@ pub struct Task<'a> {
     groups: Groups<'a>,
     pooling: Pooling,
     progress: &'a Progress,
+    /// None if artefacts are not to be looked for.
+    screen: Option<&'a Screen>,
+    /// None until the job has said what it does about them.
+    treatment: Option<Treatment>,
     about: About,
 }
 
@@ -48,11 +53,19 @@ impl<'a> Task<'a> {
             step: time_step(table, common)?,
             seed: common.seed,
             notes: table.notes().into(),
+            artefacts: Vec::new(),
             shown: Vec::new(),
         };
         let (groups, pooling) = (groups(table)?, common.pool.into());
-        let mut task = Task { table, groups, pooling, progress: &common.progress, about };
-        Ok(Answer { found: find(&mut task)?, about: task.about })
+        let screen = (!common.keep_artefacts).then(Screen::default);
+        let (screen, progress) = (screen.as_ref(), &common.progress);
+        let mut task = Task { table, groups, pooling, progress, screen, treatment: None, about };
+        let found = find(&mut task)?;
+        let screened = task.screened_artefacts();
+        let mut about = task.about;
+        about.artefacts.extend(screened);
+        about.notes.extend(artefacts::notes(&about.artefacts, &about.timeline));
+        Ok(Answer { found, about })
     }
 
     /// The table, cut down to the rows that were asked for.
@@ -81,6 +94,34 @@ impl<'a> Task<'a> {
         if self.about.notes.last() != Some(&sentence) {
             self.about.notes.push(sentence);
         }
+    }
+
+    /// Whether the user asked that artefacts be neither looked for nor set aside.
+    pub fn keeps_artefacts(&self) -> bool {
+        self.screen.is_none()
+    }
+
+    /// Searches the columns that are asked for from now on for artefacts. They are set aside if the job has a
+    /// setting to choose. If it has none, its numbers must be those of the data as given, so they are only
+    /// reported.
+    pub fn screen_columns(&mut self, has_choices: bool) {
+        self.treat_artefacts(if has_choices { Treatment::SetAside } else { Treatment::LeaveIn });
+    }
+
+    /// Tells the user of artefacts that the job found and set aside by itself.
+    pub fn report_artefacts(&mut self, column: &str, artefacts: &[Artefact]) {
+        let within = artefacts.iter().filter(|own| !own.rows.is_empty() && own.rows.end <= self.table.len());
+        self.about.artefacts.extend(within.map(|own| ColumnArtefact::new(column, own, Treatment::SetAside)));
+    }
+
+    pub(crate) fn treat_artefacts(&mut self, treatment: Treatment) {
+        self.treatment = Some(treatment);
+    }
+
+    /// The artefacts in the columns that have been searched so far.
+    pub(crate) fn screened_artefacts(&self) -> Vec<ColumnArtefact> {
+        let searched = self.screen.zip(self.treatment);
+        searched.map(|(screen, treatment)| screen.found(self.table, treatment)).unwrap_or_default()
     }
 
     /// Keeps a series for the answer's [figures](About::subject).
@@ -145,7 +186,12 @@ impl<'a> Task<'a> {
     }
 
     fn named(&self, column: Column<'a>) -> Named<'a> {
-        Named { name: column.name, series: self.series_of(column.values) }
+        let given = Named { name: column.name, series: self.series_of(column.values) };
+        let Some((screen, treatment)) = self.screen.zip(self.treatment) else { return given };
+        match (screen.cleaned(self.table, given), treatment) {
+            (Some(rest), Treatment::SetAside) => Named { series: self.series_of(rest), ..given },
+            _ => given,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The size of the attractor, and the embedding dimension that is sure to hold it.
 
 use clap::Args;
-use ntsa_embedding::{CorrelationAnalysis, CorrelationOptions, correlation_dimension, takens_bound};
+use ntsa_embedding::{CorrelationAnalysis, CorrelationOptions, joint_correlation_dimension, takens_bound};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -42,13 +42,26 @@ impl Default for D2 {
 
 impl Job for D2 {
     const NAME: &'static str = "d2";
-    const EXAMPLES: &'static [&'static str] = &["ntsa d2 laser.csv"];
+    const EXAMPLES: &'static [&'static str] =
+        &["ntsa d2 laser.csv", "ntsa generate lorenz --variables all | ntsa d2 - --column x,y,z"];
     type Found = CorrelationAnalysis;
 
     fn find(&self, task: &mut Task) -> Result<CorrelationAnalysis> {
-        let (series, lag) = self.spacing.series_and_lag(task)?;
+        self.spacing.screen_columns(task);
+        let columns = match self.spacing.column.as_deref() {
+            Some(list) => task.columns(list)?,
+            None => vec![task.column(None)?],
+        };
+        let mut lags = Vec::new();
+        for &column in &columns {
+            task.show(column);
+            lags.push(task.lag(column.series, self.spacing.lag)?);
+        }
+        if columns.len() > 1 {
+            task.note("the columns make one state, each in its own standard deviations, as the radii are");
+        }
         let options = CorrelationOptions {
-            lag: Some(lag),
+            lag: lags.into_iter().min(),
             dim: self.dim,
             max_dim: self.max_dim,
             theiler: self.spacing.theiler,
@@ -56,7 +69,10 @@ impl Job for D2 {
             seed: task.seed(),
             progress: task.progress(),
         };
-        Ok(correlation_dimension(series, &options)?)
+        Ok(joint_correlation_dimension(
+            &Vec::from_iter(columns.iter().map(|column| column.series)),
+            &options,
+        )?)
     }
 }
 

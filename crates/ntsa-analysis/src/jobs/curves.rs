@@ -58,6 +58,7 @@ impl Job for Theta {
     type Found = ThetaCurve;
 
     fn find(&self, task: &mut Task) -> Result<ThetaCurve> {
+        task.screen_columns(self.along.has_choices());
         let (roles, data, options) = self.along.set_up(task)?;
         let points =
             skill_by_theta(data, &self.thetas, &ForecastOptions { smap: self.smap.options(), ..options })?;
@@ -123,6 +124,7 @@ impl Job for Horizon {
     type Found = HorizonCurve;
 
     fn find(&self, task: &mut Task) -> Result<HorizonCurve> {
+        task.screen_columns(self.along.has_choices());
         let method = self.forecaster.single_method(Self::NAME)?;
         let (roles, data, options) = self.along.set_up(task)?;
         let horizons = match &self.horizons {

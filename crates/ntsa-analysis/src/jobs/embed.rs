@@ -90,6 +90,7 @@ impl Job for Embed {
     type Found = States;
 
     fn find(&self, task: &mut Task) -> Result<States> {
+        task.screen_columns(self.dim.is_none() || self.lag.is_none());
         if self.auto {
             return self.choose_freely(task);
         }

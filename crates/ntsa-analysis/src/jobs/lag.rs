@@ -99,6 +99,7 @@ impl Job for Lag {
             Rule::Robust => LagRule::Robust,
             Rule::FirstMinimum => LagRule::FirstMinimum,
         };
+        task.screen_columns(rule == LagRule::Robust);
         let options = LagOptions { rule, max_lag, bins, progress: task.progress() };
         Ok(method::optimal_lag(task.subject(column.as_deref())?, &options)?)
     }

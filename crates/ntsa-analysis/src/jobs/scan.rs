@@ -193,6 +193,7 @@ impl Job for Scan {
             Method::Smap { theta: None } => Method::Smap { theta: Some(DEFAULT_THETA) },
             method => method,
         };
+        task.screen_columns(self.dims.is_none() || self.lags.is_none() || self.goal.theiler.is_none());
         let variables = variables(task, self.column.as_ref(), &self.prepare)?;
         let (_, data) = Roles::assign(task, &variables, self.goal.target.as_ref(), &self.prepare)?;
         let series = data.variables[0];

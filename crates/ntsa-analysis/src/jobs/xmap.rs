@@ -85,6 +85,7 @@ impl Job for Xmap {
     type Found = Matrix;
 
     fn find(&self, task: &mut Task) -> Result<Matrix> {
+        task.screen_columns(self.dim.is_none() || self.lag.is_none() || self.theiler.is_none());
         // With no calendar to go by, each series loses its own cycle, so that an entry depends on no other.
         let has_own_cycles =
             self.prepare.filters.deseason == Season::Found && calendar_season(task).is_none();

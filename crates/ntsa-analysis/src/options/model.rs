@@ -121,6 +121,11 @@ pub struct State {
 }
 
 impl State {
+    /// Whether some of it is left to be chosen from the data.
+    pub(crate) fn is_open(&self) -> bool {
+        self.terms.is_none() && (self.dim.is_none() || self.lag.is_none())
+    }
+
     /// The columns that states are made of, and the terms if they were listed.
     pub(crate) fn variables<'a>(
         &self,
@@ -277,6 +282,11 @@ pub struct Along {
 }
 
 impl Along {
+    /// Whether the state or the window is left to be chosen from the data.
+    pub(crate) fn has_choices(&self) -> bool {
+        self.state.is_open() || self.goal.theiler.is_none()
+    }
+
     /// The series, and the options of a simplex forecast of them.
     pub(crate) fn set_up<'a>(&self, task: &mut Task<'a>) -> Result<(Roles, Data<'a>, ForecastOptions)> {
         let (variables, terms) = self.state.variables(task, &self.prepare)?;

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use clap::Args;
 use ntsa_edm::{Series, SurrogateKind, Transform, find_period};
+use ntsa_table::Column;
 use serde::Deserialize;
 
 use super::choices::Season;
 use crate::{
-    job::{JobError, Named, Result, Task, usage},
+    job::{JobError, Result, Task, usage},
     show::number,
 };
 
@@ -106,7 +107,7 @@ impl Prepare {
 
     pub(crate) fn mask(&self, task: &Task) -> Result<Option<Vec<bool>>> {
         let admits = |value: &f64| !value.is_nan() && *value != 0.0;
-        Ok(self.mask_column(task)?.map(|column| column.series.values.iter().map(admits).collect()))
+        Ok(self.mask_column(task)?.map(|column| column.values.iter().map(admits).collect()))
     }
 
     /// The names of the table's series, but for the mask.
@@ -115,8 +116,9 @@ impl Prepare {
         Ok(task.table().series_names().into_iter().filter(|&name| Some(name) != mask).collect())
     }
 
-    fn mask_column<'a>(&self, task: &Task<'a>) -> Result<Option<Named<'a>>> {
-        self.mask.as_deref().map(|name| task.column(Some(name))).transpose()
+    /// Straight from the table, since a mask is no recording and has no artefacts.
+    fn mask_column<'a>(&self, task: &Task<'a>) -> Result<Option<Column<'a>>> {
+        Ok(self.mask.as_deref().map(|name| task.table().column(Some(name))).transpose()?)
     }
 }
 

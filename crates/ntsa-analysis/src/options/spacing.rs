@@ -25,8 +25,14 @@ pub struct Spacing {
 impl Spacing {
     /// The series, and the lag to use for it.
     pub(crate) fn series_and_lag<'a>(&self, task: &mut Task<'a>) -> Result<(Series<'a>, usize)> {
+        self.screen_columns(task);
         let series = task.subject(self.column.as_deref())?;
         Ok((series, task.lag(series, self.lag)?))
+    }
+
+    /// Has artefacts set aside, unless both the lag and the window were given.
+    pub(crate) fn screen_columns(&self, task: &mut Task) {
+        task.screen_columns(self.lag.is_none() || self.theiler.is_none());
     }
 
     /// The lag and the window that were used, in words.

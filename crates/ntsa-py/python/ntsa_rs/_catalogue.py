@@ -98,6 +98,6 @@ def job_named(name: str) -> Job:
 @cache
 def reading_for(function: str) -> Job:
     """The options of a function of one series that is no job: those that find the series in its table."""
-    unused = ("by", "seed", "threads", "dt", "time_unit")
+    unused = ("by", "seed", "threads", "dt", "time_unit", "keep_artefacts")
     options = [Option("column", "The series", "column"), *(own for own in _SHARED if own.name not in unused)]
     return Job(function, "", options)

@@ -48,6 +48,7 @@ class SeriesOptions(TableOptions, total=False):
 class _Run(TableOptions, total=False):
     dt: float | None
     time_unit: str | None
+    keep_artefacts: bool
     seed: int
     threads: int | None
 

@@ -60,6 +60,11 @@ class Result(Shown):
         # An analysis that version 0.1 pickled has the words as a field.
         return vars(self).get("summary") or super().summary
 
+    @property
+    def artefacts(self) -> dict[str, Any] | None:
+        """The spikes and stuck stretches that were found, as the columns of a table; None if there are none."""
+        return vars(self).get("artefacts")
+
     def _belong_to(self, whole: View) -> None:
         self._whole = whole
         for name in self._parts:

@@ -246,8 +246,10 @@ class Forecast(_Forecasts, SkillAt):
     @classmethod
     def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
         """The job's rows are those along the series, and then those past its end."""
-        fields = answer.fields()
-        rows = by_key([column for column in answer.bulk()["rows"] if column[1] != "text"])
+        fields, bulk = answer.fields(), answer.bulk()
+        if "artefacts" in bulk:
+            fields["artefacts"] = by_key(bulk["artefacts"])
+        rows = by_key([column for column in bulk["rows"] if column[1] != "text"])
         origins, targets = rows["origin"].astype(np.intp), rows["target"].astype(np.intp)
         end = len(origins) - fields["future_rows"]
 

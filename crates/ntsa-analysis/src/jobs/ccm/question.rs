@@ -76,6 +76,7 @@ impl Job for Ccm {
     type Found = Directions;
 
     fn find(&self, task: &mut Task) -> Result<Directions> {
+        task.screen_columns(self.state.is_open() || self.theiler.is_none());
         let (variables, terms) = self.embedded(task)?;
         let Some(&first) = variables.first() else { return usage("a list of columns cannot be empty") };
         let target = match &self.target {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::found::Forecasts;
 use crate::{
-    job::{Job, Result, Task, usage},
+    job::{Job, Result, Task, Treatment, usage},
     options::{Along, Forecaster, MethodName, Names, Roles, Season, calendar_season},
 };
 
@@ -75,6 +75,26 @@ impl Job for Forecast {
     fn find(&self, task: &mut Task) -> Result<Forecasts> {
         self.check()?;
         let is_auto = self.is_auto(task)?;
+        // An artefact is known by what follows it, too. So it may be set aside only where later samples are
+        // fair evidence: in a library of the whole series, or for forecasts past the end.
+        let is_causal = is_auto || self.along.library.is_some();
+        task.screen_columns(!is_causal && self.along.has_choices());
+        let as_given = self.forecasts(task, is_auto)?;
+        if !is_causal || task.screened_artefacts().is_empty() {
+            return Ok(as_given);
+        }
+        task.note("forecasts within the series use it as it is, since artefacts are known only in hindsight");
+        if !is_auto || self.steps.is_none() {
+            return Ok(as_given);
+        }
+        task.treat_artefacts(Treatment::SetAside);
+        let Forecasts { future, future_bounds, choice, .. } = self.forecasts(task, is_auto)?;
+        Ok(Forecasts { future, future_bounds, choice, ..as_given })
+    }
+}
+
+impl Forecast {
+    fn forecasts(&self, task: &mut Task, is_auto: bool) -> Result<Forecasts> {
         let along = if is_auto { self.for_auto(task)? } else { self.along.clone() };
         let (roles, data, options) = along.set_up(task)?;
         let interval = Some(self.interval).filter(|&level| level != 0.0);
@@ -105,9 +125,7 @@ impl Job for Forecast {
         let (along, future) = forecast_with_future(data, steps, strategy, &options)?;
         Ok(Forecasts::symmetric(along, Some(future), interval, roles))
     }
-}
 
-impl Forecast {
     /// Whether `auto` was asked for, or nothing that belongs to another method.
     fn is_auto(&self, task: &Task) -> Result<bool> {
         let (state, goal) = (&self.along.state, &self.along.goal);
