@@ -7,8 +7,9 @@ pub mod options;
 pub mod show;
 
 pub use analysis::{
-    Analysis, AnalysisOptions, AutoSkill, Caveat, ForecastSkill, MIN_SAMPLES, NotRun, Reason, Rhythm, Stage,
-    Structure, Trace, analyze,
+    Analysis, AnalysisOptions, AutoSkill, CHAOS_THRESHOLD, Caveat, CycleRemainder, ForecastSkill,
+    MIN_SAMPLES, MapEvidence, MapGains, MapMotion, NotRun, Reason, Rhythm, SeriesShape, Stage, Structure,
+    Trace, analyze,
 };
 pub use job::{
     About, Answer, Bulk, ColumnArtefact, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool,

@@ -1,12 +1,15 @@
 //! Fits the weights by which `analyze` judges its evidence, on families of simulated series.
-#![allow(dead_code)]
 
 mod calibration;
+mod short;
 mod softmax;
 mod table;
 
 use std::io;
 
 fn main() -> io::Result<()> {
-    Err(io::Error::other("usage: cargo xtask fit MODEL"))
+    match std::env::args().nth(1).as_deref() {
+        Some("short") => short::run(),
+        _ => Err(io::Error::other("usage: cargo xtask fit short")),
+    }
 }

@@ -7,6 +7,7 @@ mod findings;
 mod result;
 mod rhythm;
 mod run;
+mod short;
 mod skill;
 mod verdict;
 
@@ -15,4 +16,5 @@ pub use caveats::Caveat;
 pub use result::{Analysis, NotRun, Reason, Stage, Structure};
 pub use rhythm::Rhythm;
 pub use run::{AnalysisOptions, MIN_SAMPLES, analyze};
+pub use short::{CHAOS_THRESHOLD, CycleRemainder, MapEvidence, MapGains, MapMotion, SeriesShape};
 pub use skill::{ForecastSkill, Trace};

@@ -45,14 +45,25 @@ pub struct KernelMap {
     root: Mat<f64>,
     /// The noise that all the rows show, over that which tuning found on some.
     calibration: f64,
+    rows: usize,
 }
 
 impl KernelMap {
     /// Tunes the length scales and the noise on at most a few hundred rows, and fits the map to all.
     pub fn fit(states: &DMatrix<f64>, targets: &[f64], progress: &Progress) -> Result<Self, Error> {
+        Self::fit_tuning_on(usize::MAX, states, targets, progress)
+    }
+
+    /// As [`fit`](Self::fit), but tuned on at most `most_rows`, since tuning costs their cube.
+    pub fn fit_tuning_on(
+        most_rows: usize,
+        states: &DMatrix<f64>,
+        targets: &[f64],
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         let scales = Scales::of(states, targets)?;
         let examples = scales.examples(states, targets)?;
-        let kernel = tune(&examples, progress)?;
+        let kernel = tune(&examples, most_rows, progress)?;
         Self::with_kernel(scales, kernel, &examples, progress)
     }
 
@@ -89,7 +100,7 @@ impl KernelMap {
         let penalty = noise * dot(&weights, &weights);
         basis.unwhiten(&mut weights);
 
-        let mut map = Self { scales, basis, weights, root, calibration: 1.0 };
+        let mut map = Self { scales, basis, weights, root, calibration: 1.0, rows: targets.len() };
         let misfit: f64 = map.values(states).iter().zip(targets).map(|(value, y)| (value - y).powi(2)).sum();
         map.calibration = (misfit + penalty) / (noise * targets.len() as f64);
         Ok(map)
@@ -136,6 +147,14 @@ impl KernelMap {
         slopes
     }
 
+    /// The log marginal likelihood of the targets that the map was fitted to, less that of white noise with their
+    /// mean and variance. It is in nats, and near zero or below if the states say nothing about the targets.
+    pub fn evidence(&self) -> f64 {
+        let (noise, width) = (self.basis.kernel.noise, self.root.nrows());
+        let narrowing: f64 = (0..width).map(|at| (self.root[(at, at)] * noise.sqrt()).ln()).sum();
+        narrowing - 0.5 * self.rows as f64 * (noise * self.calibration).ln()
+    }
+
     /// The map without one coordinate, tuned as before, fitted to `states` that lack it.
     pub(super) fn without(&self, at: usize, states: &DMatrix<f64>, targets: &[f64]) -> Result<Self, Error> {
         let (mut scales, mut kernel) = (self.scales.clone(), self.basis.kernel.clone());
@@ -146,7 +165,7 @@ impl KernelMap {
     }
 
     /// For rows that the map was fitted to, the error that each would have had if it had been left out.
-    pub(super) fn held_out_errors(&self, states: &DMatrix<f64>, targets: &[f64]) -> Vec<f64> {
+    pub fn held_out_errors(&self, states: &DMatrix<f64>, targets: &[f64]) -> Vec<f64> {
         let mut leverages = Vec::with_capacity(targets.len());
         for block in blocks(&self.scales.standard(states)) {
             leverages

@@ -33,8 +33,8 @@ fn tuning_rows(rows: usize) -> usize {
     ((6.5 * (rows as f64).sqrt()) as usize).clamp(128, 320)
 }
 
-pub(super) fn tune(examples: &Examples, progress: &Progress) -> Result<Kernel, Error> {
-    let rows = spread(examples.targets.len(), tuning_rows(examples.targets.len()));
+pub(super) fn tune(examples: &Examples, most_rows: usize, progress: &Progress) -> Result<Kernel, Error> {
+    let rows = spread(examples.targets.len(), tuning_rows(examples.targets.len()).min(most_rows.max(1)));
     let states = select_rows(examples.states.as_ref(), &rows);
     let targets: Vec<f64> = rows.iter().map(|&row| examples.targets[row]).collect();
     let products = product(states.as_ref(), states.transpose());

@@ -8,12 +8,14 @@ mod dice;
 mod equations;
 mod instrument;
 mod recording;
+mod short;
 mod signal;
 mod stochastic;
 mod tones;
 mod twins;
 
 pub use recording::recording;
+pub use short::short;
 
 /// What kind of system made a series.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,6 +8,7 @@ mod noise;
 mod rejections;
 mod robustness;
 mod seeds;
+mod short;
 
 use ntsa_systems::Simulation;
 
