@@ -37,7 +37,10 @@ pub use lag::{
     average_mutual_information, optimal_lag, theiler_window, time_scale,
 };
 pub use limits::{MAX_BINS, MAX_DIM, MAX_MATRIX_VALUES};
-pub use lyapunov::{Lyapunov, LyapunovExponent, LyapunovOptions, lyapunov_exponent};
+pub use lyapunov::{
+    ExponentBasis, LocalStability, Lyapunov, LyapunovExponent, LyapunovOptions, joint_lyapunov_exponent,
+    lyapunov_exponent,
+};
 pub use nalgebra::{DMatrix, DVector, DVectorView};
 #[cfg(feature = "ndarray")]
 pub use ndarray;
@@ -52,6 +55,7 @@ pub mod internal {
     pub use crate::{
         fourier::fourier_plans,
         limits::{SIDE_BY_SIDE, check_count, check_real, room_for_matrix},
+        lyapunov::slopes_of_rise,
         random::stream,
         samples::{mean, unit_for},
     };

@@ -3,6 +3,7 @@
 mod blend;
 mod caveats;
 mod dimension;
+pub(crate) mod exponent;
 mod findings;
 mod result;
 mod rhythm;

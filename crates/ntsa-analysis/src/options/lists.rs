@@ -56,6 +56,37 @@ impl<'de, T: Deserialize<'de> + TryFrom<i64>> Deserialize<'de> for List<T> {
     }
 }
 
+/// A first and a last step. In text: `0-100`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Steps(pub [usize; 2]);
+
+impl FromStr for Steps {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let ends = |range: std::ops::RangeInclusive<i64>| {
+            Some([usize::try_from(*range.start()).ok()?, usize::try_from(*range.end()).ok()?])
+        };
+        let steps = range(text).ok().and_then(ends).filter(|[first, last]| first < last);
+        steps.map(Self).ok_or("give a first step and a later one, such as 0-100")
+    }
+}
+
+impl<'de> Deserialize<'de> for Steps {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "give a first and a last step, such as (0, 100)")]
+        enum Given {
+            Ends([usize; 2]),
+            Text(String),
+        }
+        match Given::deserialize(deserializer)? {
+            Given::Ends(ends) => Ok(Self(ends)),
+            Given::Text(text) => text.parse().map_err(D::Error::custom),
+        }
+    }
+}
+
 /// One whole number for all columns, or one for each. In text: `3` or `3,2,3`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PerColumn(pub Vec<usize>);

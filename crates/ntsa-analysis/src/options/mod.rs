@@ -9,7 +9,7 @@ mod prepare;
 mod spacing;
 
 pub use choices::{Amount, Season};
-pub use lists::{List, Names, PerColumn, Terms};
+pub use lists::{List, Names, PerColumn, Steps, Terms};
 pub use model::{Along, Forecaster, Goal, MethodName, Roles, SmapFit, State};
 pub(crate) use model::{targets_first, term_name, variables};
 pub(crate) use prepare::calendar_season;

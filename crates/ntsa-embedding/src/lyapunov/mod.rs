@@ -2,10 +2,12 @@
 
 mod curves;
 mod fit;
+mod result;
 
-use curves::Pairs;
-pub use fit::LyapunovExponent;
+use curves::{Curves, Pairs, States};
+pub use fit::slopes_of_rise;
 use ntsa_neighbors::Progress;
+pub use result::{ExponentBasis, LocalStability, Lyapunov, LyapunovExponent};
 
 use crate::{
     Error, FnnOptions, MAX_DIM, Samples, Sampling, Series, false_nearest_neighbours,
@@ -14,6 +16,7 @@ use crate::{
 
 /// A shorter flow has no neighbours so near that their first, faster parting ends before the curve bends.
 const FEWEST_LAGS: usize = 300;
+const LAST_FITTED: &str = "the last fitted step";
 
 /// Settings of [`lyapunov_exponent`].
 #[derive(Debug, Clone)]
@@ -26,6 +29,10 @@ pub struct LyapunovOptions {
     pub theiler: Option<usize>,
     /// How many samples to follow neighbours for; by default until they have stopped parting.
     pub max_steps: Option<usize>,
+    /// The first and last step to take the slope over, straight or not; by default the straight stretch.
+    pub fit: Option<[usize; 2]>,
+    /// A curve with more points than this is thinned evenly, unless `max_steps` or `fit` is given; 10,000 by default.
+    pub max_points: usize,
     /// The time between samples, if it is known.
     pub dt: Option<f64>,
     /// The states whose neighbours are followed; 5,000 by default.
@@ -43,35 +50,14 @@ impl Default for LyapunovOptions {
             lag: None,
             theiler: None,
             max_steps: None,
+            fit: None,
+            max_points: 10_000,
             dt: None,
             queries: Sampling::AtMost(5000),
             seed: 0,
             progress: Progress::default(),
         }
     }
-}
-
-/// The result of [`lyapunov_exponent`].
-#[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Lyapunov {
-    /// The exponent, if neighbours part exponentially for long enough.
-    pub exponent: Option<LyapunovExponent>,
-    /// The numbers of samples after which distances were measured, evenly spaced from 0.
-    pub steps: Vec<usize>,
-    /// The mean logarithm of the distance to the nearest neighbour, in standard deviations.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
-    pub rosenstein: Vec<f64>,
-    /// The mean logarithm of the mean distance to the four nearest neighbours.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::json::null_as_nan"))]
-    pub kantz: Vec<f64>,
-    /// The embedding dimension that was used.
-    pub dim: usize,
-    /// The lag that was used.
-    pub lag: usize,
-    /// The Theiler window that was used.
-    pub theiler: usize,
 }
 
 /// The rate at which nearby states part, which is positive for chaos (Rosenstein, Collins and De Luca 1993;
@@ -97,11 +83,28 @@ pub fn lyapunov_exponent<'a>(
     series: impl Into<Series<'a>>,
     options: &LyapunovOptions,
 ) -> Result<Lyapunov, Error> {
+    joint_lyapunov_exponent(&[series.into()], options)
+}
+
+/// [`lyapunov_exponent`] for a state of several columns, each in its own standard deviations.
+///
+/// The state holds `dim` delays of each column: by default, enough for as many coordinates as the first column
+/// needs alone. The lag and the window are the first column's too.
+pub fn joint_lyapunov_exponent(columns: &[Series], options: &LyapunovOptions) -> Result<Lyapunov, Error> {
     let LyapunovOptions { theiler, seed, ref progress, .. } = *options;
     let queries = options.queries.limit("queries")?;
     let dt = options.dt.map(|dt| check_real("dt", dt, f64::MIN_POSITIVE..=f64::MAX)).transpose()?;
     let max_steps = options.max_steps.map(|steps| check_count("max_steps", steps, POSITIVE)).transpose()?;
+    let max_points = check_count("max_points", options.max_points, 2..=usize::MAX)?;
+    check_count("the number of columns", columns.len(), 1..=MAX_DIM)?;
+    let (series, others) = (columns[0], &columns[1..]);
+    others.iter().try_for_each(|other| series.check_alongside(other))?;
     let samples = &Samples::new(series)?;
+    let reach = max_steps.unwrap_or(usize::MAX).min(series.longest_group());
+    if let Some([first, last]) = options.fit {
+        check_count(LAST_FITTED, last, 1..=reach)?;
+        check_count("the first fitted step", first, 0..=last - 1)?;
+    }
     let lag = samples.lag_or_optimal(options.lag, progress)?;
     let dim = match options.dim {
         Some(dim) => check_count("dim", dim, 1..=MAX_DIM)?,
@@ -113,14 +116,40 @@ pub fn lyapunov_exponent<'a>(
                 progress: progress.clone(),
                 ..Default::default()
             };
-            false_nearest_neighbours(samples.series(), &search)?.levels_off()
+            false_nearest_neighbours(samples.series(), &search)?.levels_off().div_ceil(columns.len())
         }
     };
     let theiler = theiler.unwrap_or_else(|| samples.time_scale().theiler);
-    let pairs = Pairs::new(samples, dim, lag, theiler, (queries, seed), progress)?;
-    let steps = pairs.steps(max_steps, progress)?;
-    let curves = pairs.curves(&steps, progress)?;
-    let exponent = fit::find(&steps, &curves, dim, lag, dt)
-        .filter(|_| lag == 1 || samples.independent_samples() / lag >= FEWEST_LAGS);
-    Ok(Lyapunov { exponent, steps, rosenstein: curves.rosenstein, kantz: curves.kantz, dim, lag, theiler })
+    let states = States::new(samples, others, dim, lag)?;
+    let pairs = Pairs::new(&states, theiler, (queries, seed), progress)?;
+    let steps: Vec<usize> = if max_steps.is_some() {
+        (0..=reach).collect()
+    } else {
+        let parted = pairs.steps_to_part(progress)?;
+        match options.fit {
+            Some([_, last]) => (0..=last.max(parted.min(max_points - 1))).collect(),
+            None => (0..=parted).step_by(parted.div_ceil(max_points - 1).max(1)).collect(),
+        }
+    };
+    let Curves { rosenstein, kantz } = pairs.curves(&steps, progress)?;
+    let mut found = Lyapunov {
+        exponent: None,
+        spectrum: Vec::new(),
+        kaplan_yorke: None,
+        local: None,
+        steps,
+        rosenstein,
+        kantz,
+        dim,
+        lag,
+        theiler,
+    };
+    if let Some(range) = options.fit {
+        let followed = fit::unbroken(&found.rosenstein).len().saturating_sub(1);
+        check_count(LAST_FITTED, range[1], 0..=followed)?;
+        found.exponent = fit::between(&found, range, ExponentBasis::GivenSteps, dt);
+    } else if lag == 1 || samples.independent_samples() / lag >= FEWEST_LAGS {
+        found.exponent = fit::straight_stretch(&found, dt);
+    }
+    Ok(found)
 }

@@ -185,13 +185,15 @@ def lyapunov_exponent(
     dt: float | None = None,
     theiler: int | None = None,
     max_steps: int | None = None,
+    fit: tuple[int, int] | None = None,
     n_query: int | None = 5000,
     seed: int = 0,
     **options: Unpack[SeriesOptions],
 ) -> Lyapunov:
     """Rosenstein's and Kantz's curves, and the largest exponent if neighbours part exponentially.
 
-    With `dt`, the time between samples, it is also given for each unit of time.
+    With `dt`, the time between samples, it is also given for each unit of time. With `fit`, it is the
+    slope of Rosenstein's curve from one given step to another.
     """
     given = merged(options, dim=dim, lag=lag, dt=dt, theiler=theiler, max_steps=max_steps, seed=seed)
-    return cast(Lyapunov, run("lyapunov", x, queries=_amount(n_query), **given))
+    return cast(Lyapunov, run("lyapunov", x, fit=fit, queries=_amount(n_query), **given))

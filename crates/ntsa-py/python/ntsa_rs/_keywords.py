@@ -146,6 +146,8 @@ class TakensOptions(D2Options, total=False):
 class LyapunovOptions(_Spacing, total=False):
     dim: int | None
     max_steps: int | None
+    fit: tuple[int, int] | str | None
+    local: bool
     queries: Amount
 
 

@@ -133,22 +133,39 @@ class Correlation(CorrelationSums):
 
 
 class Exponent(Result):
-    """The slopes of Rosenstein's and Kantz's curves over `step_range`, in nats."""
+    """The largest Lyapunov exponent in nats, its 90% interval, and the curves' slopes over `step_range`."""
 
     _figure: ClassVar = "neighbours part"
     per_sample: float
     per_time: float | None
+    low: float
+    high: float
+    basis: Literal["curve", "given_steps", "model", "model_and_curve"]
+    rosenstein_per_sample: float
     kantz_per_sample: float
     step_range: Indices
 
 
-class Lyapunov(Result):
-    """The mean log distance of neighbours after each of `steps`, and the exponent if it rises straight."""
+class LocalStability(Result):
+    """The growth of a small disturbance for each sample, over a `window` around each of the `offsets`."""
 
-    _parts: ClassVar = {"exponent": Exponent}
+    _figure: ClassVar = "local stability"
+    _curve: ClassVar = ("offsets", "rates")
+    window: int
+    offsets: Indices
+    rates: Floats
+
+
+class Lyapunov(Result):
+    """The exponents, and the mean log distance of neighbours after each of `steps`."""
+
+    _parts: ClassVar = {"exponent": Exponent, "local": LocalStability}
     _figure: ClassVar = Exponent._figure
     _curve: ClassVar = ("steps", "rosenstein", "kantz")
     exponent: Exponent | None
+    spectrum: Floats
+    kaplan_yorke: float | None
+    local: LocalStability | None
     steps: Indices
     rosenstein: Floats
     kantz: Floats

@@ -1,12 +1,17 @@
 //! The curves behind the lag, the dimension, D2 and the Lyapunov exponent.
 
-use ntsa_embedding::{Ami, Cao, CorrelationDimension, CorrelationSums, FalseNeighbours, Lag, Lyapunov};
+use ntsa_embedding::{
+    Ami, Cao, CorrelationDimension, CorrelationSums, ExponentBasis, FalseNeighbours, Lag, LocalStability,
+    Lyapunov,
+};
 
 use crate::show::{Axis, Chart, Colour, Figure, Point, Shape, Subject, Ticks, thin::spaced};
 
 /// Slopes on fewer pairs are too ragged to show.
 const FEWEST_PAIRS: f64 = 100.0;
 const MOST_POINTS: usize = 3000;
+/// A divergence curve is smooth, and needs fewer.
+const MOST_STEPS: usize = 300;
 
 fn dimensions() -> Axis {
     Axis::new("embedding dimension", Ticks::Whole)
@@ -104,13 +109,38 @@ pub fn correlation_slopes(sums: &CorrelationSums, d2: Option<&CorrelationDimensi
 
 /// How neighbours part, with the fitted stretch.
 pub fn lyapunov(subject: &Subject, found: &Lyapunov) -> Figure {
-    let fitted =
-        found.exponent.map(|exponent| Shape::Bands(vec![exponent.step_range.map(|step| step as f64)]));
+    let fitted = found.exponent.filter(|exponent| exponent.basis != ExponentBasis::Model);
+    let fitted = fitted.map(|exponent| Shape::Bands(vec![exponent.step_range.map(|step| step as f64)]));
+    let curve = |levels: &[f64]| {
+        Shape::Curve(spaced(against(&found.steps, levels).into_iter(), MOST_STEPS).collect())
+    };
     Chart::new(subject.samples_axis("time"), "mean ln distance")
         .with(fitted, Colour::Accent, "fitted")
-        .with(Shape::Curve(against(&found.steps, &found.rosenstein)), Colour::Main, "Rosenstein")
-        .with(Shape::Curve(against(&found.steps, &found.kantz)), Colour::Second, "Kantz")
+        .with(curve(&found.rosenstein), Colour::Main, "Rosenstein")
+        .with(curve(&found.kantz), Colour::Second, "Kantz")
         .figure("How neighbours part", "A straight rise is chaos, and its slope is the Lyapunov exponent. Noise jumps up at once; a cycle stays flat.")
+}
+
+/// The rate of parting through time.
+pub fn local_stability(subject: &Subject, local: &LocalStability) -> Figure {
+    /// No line is drawn across this many windows without a rate.
+    const BREAK: usize = 4;
+    let spacings = local.offsets.array_windows().map(|[earlier, later]| later - earlier);
+    let longest = BREAK * local.window.max(spacings.min().unwrap_or(0));
+    let mut points = Vec::new();
+    for (at, (&offset, &rate)) in local.offsets.iter().zip(&local.rates).enumerate() {
+        if at > 0 && offset - local.offsets[at - 1] > longest {
+            points.push((f64::NAN, f64::NAN));
+        }
+        points.push((subject.place(offset), rate));
+    }
+    Chart::new(subject.time_axis(0..subject.series.len()), "growth, in nats per sample")
+        .with(Shape::Horizontal(0.0), Colour::Muted, "")
+        .with(Shape::Line(points), Colour::Main, "")
+        .wide_figure(
+            "Local stability",
+            "Above zero a small disturbance grows, and forecasts fail soonest. Below zero it fades.",
+        )
 }
 
 /// `values` against 1, 2, …

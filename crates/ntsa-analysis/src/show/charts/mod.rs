@@ -6,7 +6,7 @@ mod forecasts;
 mod states;
 
 pub use cross::{convergence, cross_map_matrix, delay_scan};
-pub use curves::{ami, cao, correlation_slopes, false_neighbours, lag, lyapunov};
+pub use curves::{ami, cao, correlation_slopes, false_neighbours, lag, local_stability, lyapunov};
 pub use forecasts::{
     Forecasts, forecast_scatter, forecast_trace, skill_by_horizon, skill_by_theta, skill_map,
 };
