@@ -48,13 +48,15 @@ pub struct FitOptions {
     pub steps: usize,
     /// The period, in samples, of a season that the series may have, such as the calendar's year.
     pub season: Option<f64>,
+    /// Whether a rougher model will do, if it is much quicker to fit; false by default. Only a flow heeds it.
+    pub quick: bool,
     /// Cancellation.
     pub progress: Progress,
 }
 
 impl Default for FitOptions {
     fn default() -> Self {
-        Self { steps: 1, season: None, progress: Progress::default() }
+        Self { steps: 1, season: None, quick: false, progress: Progress::default() }
     }
 }
 

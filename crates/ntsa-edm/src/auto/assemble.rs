@@ -187,8 +187,12 @@ impl<'a> Target<'a> {
         };
         let fits = first..if auto.steps.is_some() { served.len() } else { last + 1 };
         let steps = options.horizon.unsigned_abs().max(auto.steps.unwrap_or(1));
-        let fitting =
-            FitOptions { steps, season: options.transform.deseason, progress: options.progress.nested() };
+        let fitting = FitOptions {
+            steps,
+            season: options.transform.deseason,
+            quick: false,
+            progress: options.progress.nested(),
+        };
         let forecasters = Forecaster::fit_all(&record, &schedule, fits, &fitting)?;
         options.progress.advance(1)?;
         Ok(Self {

@@ -13,7 +13,7 @@ type Lanes = [f64; LANES];
 
 /// The kernel at the distance `r` is `u⁴ P(r u)`, with `u = 1 / (1 + r)`. These are the coefficients of `P`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Kernel([f64; 5]);
+pub(crate) struct Kernel([f64; 5]);
 
 impl Kernel {
     /// From the Matérn kernel of order 5/2.
@@ -30,20 +30,22 @@ impl Kernel {
         (u * u) * (u * u) * (a + v * (b + v * (c + v * (d + v * e))))
     }
 
-    /// The derivative with respect to the distance.
-    fn slope(self, r: f64) -> f64 {
-        let [a, b, c, d, e] = self.0;
+    /// The derivative with respect to the distance, over the distance.
+    #[inline(always)]
+    fn pull(self, squared_distance: f64) -> f64 {
+        let [_, b, c, d, e] = self.0;
+        let r = squared_distance.sqrt();
         let u = 1.0 / (1.0 + r);
         let v = r * u;
-        let polynomial = a + v * (b + v * (c + v * (d + v * e)));
-        let derivative = b + v * (2.0 * c + v * (3.0 * d + v * 4.0 * e));
-        u.powi(5) * (u * derivative - 4.0 * polynomial)
+        let polynomial =
+            (2.0 * c - 5.0 * b) + v * ((3.0 * d - 6.0 * c) + v * ((4.0 * e - 7.0 * d) - v * 8.0 * e));
+        (u * u) * (u * u) * (u * u) * polynomial
     }
 }
 
 /// States that each carry a kernel.
 #[derive(Debug, Clone)]
-pub(super) struct Centres {
+pub(crate) struct Centres {
     kernel: Kernel,
     dim: usize,
     count: usize,
@@ -71,21 +73,49 @@ impl Centres {
         let (groups, wanted) = (&self.groups[skipped * self.dim..], &mut values[skipped * LANES..]);
         let kernel = self.kernel;
         dispatch!(level(), _ => {
-            for (group, values) in groups.chunks_exact(self.dim).zip(wanted.as_chunks_mut::<LANES>().0) {
-                let mut squares = [0.0; LANES];
-                for (coordinates, x) in group.iter().zip(state) {
-                    for lane in 0..LANES {
-                        let difference = coordinates[lane] - x;
-                        squares[lane] += difference * difference;
-                    }
-                }
-                *values = squares;
-            }
+            write_squared_distances(groups, state, wanted);
             for value in wanted.iter_mut() {
                 *value = kernel.at(*value);
             }
         });
         values.truncate(self.count);
+    }
+
+    /// The squared distance from `state` to each centre, in `squares`.
+    pub fn squared_distances(&self, state: &[f64], squares: &mut Vec<f64>) {
+        squares.resize(self.count.next_multiple_of(LANES), 0.0);
+        dispatch!(level(), _ => write_squared_distances(&self.groups, state, squares));
+        squares.truncate(self.count);
+    }
+
+    /// The kernel between `state` and each centre, and the `pulls` that [`changes`](Self::changes) needs.
+    pub fn evaluate_with_pulls(&self, state: &[f64], values: &mut Vec<f64>, pulls: &mut Vec<f64>) {
+        self.squared_distances(state, values);
+        pulls.resize(self.count.next_multiple_of(LANES), 0.0);
+        let kernel = self.kernel;
+        dispatch!(level(), _ => {
+            for (value, pull) in values.iter_mut().zip(pulls.iter_mut()) {
+                (*value, *pull) = (kernel.at(*value), kernel.pull(*value));
+            }
+        });
+    }
+
+    /// The rate at which each centre's kernel changes as `state` moves along `direction`, in `changes`.
+    pub fn changes(&self, state: &[f64], direction: &[f64], pulls: &[f64], changes: &mut Vec<f64>) {
+        changes.resize(pulls.len(), 0.0);
+        let lanes = changes.as_chunks_mut::<LANES>().0.iter_mut().zip(pulls.as_chunks::<LANES>().0);
+        let own = dot(state, direction);
+        dispatch!(level(), _ => {
+            for (group, (changes, pulls)) in self.groups.chunks_exact(self.dim).zip(lanes) {
+                let mut along = [own; LANES];
+                for (coordinates, step) in group.iter().zip(direction) {
+                    for lane in 0..LANES {
+                        along[lane] -= coordinates[lane] * step;
+                    }
+                }
+                *changes = std::array::from_fn(|lane| along[lane] * pulls[lane]);
+            }
+        });
     }
 
     /// The lower triangle of the kernel between all pairs of the `states` that the centres were made from.
@@ -106,18 +136,29 @@ impl Centres {
         for (centre, weight) in weights.iter().enumerate() {
             let group = &self.groups[centre / LANES * self.dim..][..self.dim];
             let offsets = || state.iter().zip(group).map(|(x, lanes)| x - lanes[centre % LANES]);
-            let r = offsets().map(|offset| offset * offset).sum::<f64>().sqrt();
-            if r > 0.0 {
-                let pull = weight * self.kernel.slope(r) / r;
-                gradient.iter_mut().zip(offsets()).for_each(|(sum, offset)| *sum += pull * offset);
-            }
+            let pull = weight * self.kernel.pull(offsets().map(|offset| offset * offset).sum());
+            gradient.iter_mut().zip(offsets()).for_each(|(sum, offset)| *sum += pull * offset);
         }
         gradient
     }
 }
 
+#[inline(always)]
+fn write_squared_distances(groups: &[Lanes], state: &[f64], squares: &mut [f64]) {
+    for (group, squares) in groups.chunks_exact(state.len()).zip(squares.as_chunks_mut::<LANES>().0) {
+        let mut sums = [0.0; LANES];
+        for (coordinates, x) in group.iter().zip(state) {
+            for lane in 0..LANES {
+                let difference = coordinates[lane] - x;
+                sums[lane] += difference * difference;
+            }
+        }
+        *squares = sums;
+    }
+}
+
 /// A dot product, summed in the same order on every CPU.
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<LANES>(), b[..length].as_chunks::<LANES>());
     let mut sums = [0.0; LANES];

@@ -10,7 +10,7 @@ use super::kernel::{Centres, Kernel, dot};
 
 /// The choices that make a member.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Design {
+pub(crate) struct Design {
     /// The samples in the window.
     pub span: usize,
     /// The oldest sample of the window counts `exp(-fading)` times as much as the newest.
@@ -44,7 +44,7 @@ impl Member {
     /// The leading block of a Cholesky factor is the factor of the leading block, so the second fit is free.
     pub fn fit(design: Design, series: &[f64], rows: &[usize], trial_rows: usize) -> Option<(Self, Self)> {
         let windows: Vec<&[f64]> = rows.iter().map(|&row| &series[row + 1 - design.span..=row]).collect();
-        let axes = principal_axes(design, &windows)?;
+        let axes = principal_axes(design, 1, &windows)?;
         let states =
             Mat::from_fn(axes.ncols(), rows.len(), |axis, row| dot(axes.col_as_slice(axis), windows[row]));
         let centres = Centres::new(design.kernel, &states);

@@ -24,13 +24,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod axes;
+pub(crate) mod axes;
 mod ensemble;
 mod errors;
-mod kernel;
-mod member;
+pub(crate) mod kernel;
+pub(crate) mod member;
 mod probe;
-mod record;
+pub(crate) mod record;
 mod search;
 mod trial;
 
@@ -47,6 +47,8 @@ use crate::{Error, FitOptions, Model, Site};
 
 /// The most windows that a member learns from. The cost of a fit goes with the cube of this.
 const MAX_ROWS: usize = 3000;
+/// The same for a quick fit.
+const QUICK_ROWS: usize = 1000;
 /// How many windows back from an origin a complete one is looked for.
 const MAX_WINDOWS_BACK: usize = 50;
 /// Samples farther than this many standard deviations from the mean are read as that far, so that squares fit.
@@ -72,8 +74,12 @@ impl Flow {
         let record = Record::new(sites)?;
         let unsuited = || Error::Unsuited("too few stretches are complete for a model of a flow".into());
         let trials = Trials::new(&record).ok_or_else(unsuited)?;
-        let designs = search::choose(&trials, &options.progress)?;
-        let fit = |&design| options.progress.check().map(|()| trials.fit_whole(design, MAX_ROWS));
+        let (designs, rows) = if options.quick {
+            (search::guess(&trials)?, QUICK_ROWS)
+        } else {
+            (search::choose(&trials, &options.progress)?, MAX_ROWS)
+        };
+        let fit = |&design| options.progress.check().map(|()| trials.fit_whole(design, rows));
         let fits = designs.par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
         let (members, blind): (Vec<_>, Vec<_>) = fits.into_iter().flatten().unzip();
         let errors = Errors::new(&trials, &trials.ensemble(blind), members.first().ok_or_else(unsuited)?);

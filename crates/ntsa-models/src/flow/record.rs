@@ -15,13 +15,13 @@ const PROBES: usize = 5000;
 
 /// The offset and scale of the series.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Units {
+pub(crate) struct Units {
     pub mean: f64,
     pub deviation: f64,
 }
 
 impl Units {
-    fn of(values: &[f64]) -> Self {
+    pub fn of(values: &[f64]) -> Self {
         let present = || values.iter().filter(|x| !x.is_nan());
         // Sums are taken in units of the largest value, so that squares neither overflow nor vanish.
         let largest = present().fold(0.0, |largest: f64, x| largest.max(x.abs()));
@@ -95,7 +95,7 @@ impl Record {
 /// At most `count` of `items`, spread evenly.
 ///
 /// Each is taken from a different place in its share, since a fixed stride could keep step with a cycle.
-pub(super) fn spread(items: &[usize], count: usize) -> Vec<usize> {
+pub(crate) fn spread(items: &[usize], count: usize) -> Vec<usize> {
     const GOLDEN: f64 = 0.618_033_988_749_895;
     if items.len() <= count {
         return items.to_vec();
@@ -114,7 +114,7 @@ fn probes(values: &[f64], length: usize) -> impl Iterator<Item = &[f64]> {
 /// The period of the sine whose autocorrelation starts to fall as the series' does, if it is at most `longest`.
 ///
 /// Only the start of the fall is read, since the rest is slowed by any switching between lobes.
-fn period(values: &[f64], noise: f64, longest: f64) -> Option<f64> {
+pub(crate) fn period(values: &[f64], noise: f64, longest: f64) -> Option<f64> {
     const CORRELATION: f64 = 0.95;
     let lags_per_period = std::f64::consts::TAU / CORRELATION.acos();
     let threshold = (2.0 * (1.0 - CORRELATION)).sqrt();
@@ -132,7 +132,7 @@ fn period(values: &[f64], noise: f64, longest: f64) -> Option<f64> {
 }
 
 /// The noise, from the median sixth difference, which a smooth curve hardly reaches.
-fn noise(values: &[f64]) -> Option<f64> {
+pub(crate) fn noise(values: &[f64]) -> Option<f64> {
     const SIXTH_DIFFERENCE: [f64; 7] = [1.0, -6.0, 15.0, -20.0, 15.0, -6.0, 1.0];
     const NORMAL_QUARTILE: f64 = 0.6745;
     let gain = SIXTH_DIFFERENCE.iter().map(|c| c * c).sum::<f64>().sqrt();

@@ -10,6 +10,8 @@ use crate::Error;
 
 /// The rows that a design is tried on.
 const ROWS: usize = 800;
+/// The same for a quick fit.
+const QUICK_ROWS: usize = 400;
 /// The lengths of the windows that the climbs start from.
 const START_CYCLES: [f64; 3] = [0.6, 1.2, 2.4];
 /// The length of the runs that score a design.
@@ -54,17 +56,7 @@ const MOVES: [Move; 6] = [
 
 /// The best designs, best first.
 pub(super) fn choose(trials: &Trials, progress: &Progress) -> Result<Vec<Design>, Error> {
-    let first = first_guess(trials, 1.0);
-    if !is_predictable(trials, first) {
-        return Err(Error::Unsuited("the series is too unpredictable for a model of a flow".into()));
-    }
-    let ridges = [first.ridge, (first.ridge * 1e-2).max(MIN_RIDGE), MIN_RIDGE];
-    let scores = ridges.map(|ridge| score(trials, Design { ridge, ..first }));
-    let ridge = scores
-        .iter()
-        .min_by(|a, b| a.error.total_cmp(&b.error))
-        .map_or(first.ridge, |best| best.design.ridge);
-
+    let ridge = first_ridge(trials, ROWS)?;
     let climb_from = |&cycles: &f64| climb(trials, Design { ridge, ..first_guess(trials, cycles) }, progress);
     let climbs = START_CYCLES.par_iter().map(climb_from).collect::<Result<Vec<_>, Error>>()?;
     let mut scored = Vec::new();
@@ -74,6 +66,29 @@ pub(super) fn choose(trials: &Trials, progress: &Progress) -> Result<Vec<Design>
     }
     scored.sort_by(|a, b| a.error.total_cmp(&b.error));
     Ok(scored.iter().take(MEMBERS).map(|scored| scored.design).collect())
+}
+
+/// The best of the designs that the climbs would start from.
+pub(super) fn guess(trials: &Trials) -> Result<Vec<Design>, Error> {
+    let ridge = first_ridge(trials, QUICK_ROWS)?;
+    let starts =
+        START_CYCLES.map(|cycles| score(trials, Design { ridge, ..first_guess(trials, cycles) }, QUICK_ROWS));
+    Ok(best_design(starts).into_iter().collect())
+}
+
+/// The ridge to start from, if the series can be predicted at all.
+fn first_ridge(trials: &Trials, rows: usize) -> Result<f64, Error> {
+    let first = first_guess(trials, 1.0);
+    if !is_predictable(trials, first) {
+        return Err(Error::Unsuited("the series is too unpredictable for a model of a flow".into()));
+    }
+    let ridges = [first.ridge, (first.ridge * 1e-2).max(MIN_RIDGE), MIN_RIDGE];
+    let scores = ridges.map(|ridge| score(trials, Design { ridge, ..first }, rows));
+    Ok(best_design(scores).unwrap_or(first).ridge)
+}
+
+fn best_design(scored: impl IntoIterator<Item = Scored>) -> Option<Design> {
+    scored.into_iter().min_by(|a, b| a.error.total_cmp(&b.error)).map(|best| best.design)
 }
 
 /// Whether a quick fit follows the series for half a cycle.
@@ -102,9 +117,9 @@ pub(super) fn first_guess(trials: &Trials, cycles: f64) -> Design {
     }
 }
 
-fn score(trials: &Trials, design: Design) -> Scored {
+fn score(trials: &Trials, design: Design, rows: usize) -> Scored {
     let run = |member| trials.error(&trials.ensemble(vec![member]), RUN_CYCLES);
-    Scored { design, error: trials.fit_part(design, ROWS).map_or(f64::INFINITY, run) }
+    Scored { design, error: trials.fit_part(design, rows).map_or(f64::INFINITY, run) }
 }
 
 /// Makes each move for as long as it helps, or else its opposite, and gives every design that was tried.
@@ -112,7 +127,7 @@ fn climb(trials: &Trials, start: Design, progress: &Progress) -> Result<Vec<Scor
     const MAX_REPEATS: usize = 2;
     /// A move must leave less than this share of the error, or it may be chance.
     const GAIN: f64 = 0.97;
-    let mut best = score(trials, start);
+    let mut best = score(trials, start, ROWS);
     let mut tried = vec![best];
     for change in MOVES {
         for sign in [1, -1] {
@@ -123,7 +138,7 @@ fn climb(trials: &Trials, start: Design, progress: &Progress) -> Result<Vec<Scor
                 if !is_sound || tried.iter().any(|known| known.design == design) {
                     break;
                 }
-                let next = score(trials, design);
+                let next = score(trials, design, ROWS);
                 tried.push(next);
                 if next.error >= GAIN * best.error {
                     break;

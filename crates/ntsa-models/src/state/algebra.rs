@@ -16,7 +16,7 @@ use faer::{
 use crate::Error;
 
 /// `L⁻¹`, where `L Lᵀ` is the symmetric matrix with this lower triangle.
-pub(super) fn inverse_root(mut lower: Mat<f64>) -> Result<Mat<f64>, Error> {
+pub(crate) fn inverse_root(mut lower: Mat<f64>) -> Result<Mat<f64>, Error> {
     let size = lower.nrows();
     let mut scratch = MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
     let stack = MemStack::new(&mut scratch);
@@ -28,14 +28,14 @@ pub(super) fn inverse_root(mut lower: Mat<f64>) -> Result<Mat<f64>, Error> {
 }
 
 /// The matrix product.
-pub(super) fn product(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
+pub(crate) fn product(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
     let mut product = Mat::zeros(left.nrows(), right.ncols());
     matmul(&mut product, Accum::Replace, left, right, 1.0, Par::Seq);
     product
 }
 
 /// Adds `Aᵀ A` to the lower triangle of `sum`, where `A` is `rows` and has the given shape.
-pub(super) fn add_gram(sum: MatMut<f64>, rows: MatRef<f64>, shape: BlockStructure) {
+pub(crate) fn add_gram(sum: MatMut<f64>, rows: MatRef<f64>, shape: BlockStructure) {
     let (lower, left) = (BlockStructure::TriangularLower, rows.transpose());
     triangular::matmul(sum, lower, Accum::Add, left, shape.transpose(), rows, shape, 1.0, Par::Seq);
 }

@@ -30,7 +30,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod algebra;
+pub(crate) mod algebra;
 mod equation;
 mod kernel;
 mod kernel_map;
