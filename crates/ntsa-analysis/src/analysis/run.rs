@@ -121,7 +121,7 @@ fn run(series: Series, options: &AnalysisOptions) -> Result<Analysis, Error> {
             .correlation_dimension
             .map(|d2| takens_bound(d2.value))
             .transpose()?
-            .map(|found| found.bound);
+            .map(|found| found.bound.max(dim));
     } else {
         analysis.correlation_dimension = None;
         analysis.lyapunov.iter_mut().for_each(|lyapunov| lyapunov.exponent = None);

@@ -20,6 +20,10 @@ use crate::{
 
 /// Successive embedding dimensions that must agree on a scaling region.
 const AGREEING: usize = 3;
+/// A slope under these counts pairs on one spot, such as the baseline between pulses. The thinnest of a map's
+/// usual attractors has a dimension of 0.5, and anything that moves continuously draws at least a line.
+const LEAST_FOR_A_MAP: f64 = 0.4;
+const LEAST_FOR_A_FLOW: f64 = 0.9;
 
 /// Settings of [`correlation_dimension`].
 #[derive(Debug, Clone)]
@@ -152,7 +156,11 @@ pub fn joint_correlation_dimension(
         distinct_pairs: evidence * evidence / 2.0,
         agreeing: AGREEING,
     };
-    let correlation_dimension = search.find(first_delays.map(|delays| delays * width));
+    let is_flow = || lag > 1 && variables.iter().all(|samples| samples.time_scale().decorrelation != Some(1));
+    let is_possible = |d2: &CorrelationDimension| {
+        d2.value >= LEAST_FOR_A_FLOW || (d2.value >= LEAST_FOR_A_MAP && !is_flow())
+    };
+    let correlation_dimension = search.find(first_delays.map(|delays| delays * width)).filter(is_possible);
     Ok(CorrelationAnalysis { correlation_dimension, sums, lag: Some(lag), theiler })
 }
 

@@ -1,7 +1,8 @@
 //! Finds the scaling region: where local slopes are flat over radii and over embedding dimensions.
 //!
 //! Every stretch of usable slopes is given the [margin](super::margin) that its flaws warrant, and the
-//! narrowest wins.
+//! narrowest wins, unless it is a shoulder: a pause on the way down from the noise. That gives way to the
+//! widest true plateau that is about as sure.
 
 use std::ops::Range;
 
@@ -25,6 +26,12 @@ const SAFE_RELATIVE_MARGIN: f64 = 0.12;
 /// So is one with up to this, if the margin itself is within [`MAX_MARGIN`].
 const MAX_RELATIVE_MARGIN: f64 = 0.16;
 const MAX_MARGIN: f64 = 0.33;
+/// The slope is this share steeper just below a shoulder, and this share shallower just above it.
+const SHOULDER_RISE: f64 = 0.1;
+const SHOULDER_FALL: f64 = 0.05;
+/// The largest relative scatter of a true plateau, and how many times the narrowest margin it may have.
+const PLATEAU_SCATTER: f64 = 0.03;
+const AS_SURE: f64 = 1.15;
 /// The margins on either side of D2 that make its 90% interval.
 const COVERING: f64 = 1.1;
 
@@ -49,6 +56,11 @@ pub struct CorrelationDimension {
 struct Region {
     /// As a share of the estimate.
     margin: f64,
+    /// The standard deviation of its slopes, as a share of their mean.
+    scatter: f64,
+    /// The number of slopes along each curve.
+    width: usize,
+    is_shoulder: bool,
     estimate: CorrelationDimension,
 }
 
@@ -75,7 +87,24 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// In the curves from dimension `dim` on, or in any.
     pub fn find(&self, dim: Option<usize>) -> Option<CorrelationDimension> {
-        let mut best: Option<Region> = None;
+        let regions = self.regions(dim);
+        let by_margin = |a: &&Region, b: &&Region| a.margin.total_cmp(&b.margin);
+        let surest = regions.iter().min_by(by_margin).filter(|region| region.is_finding())?;
+        if !surest.is_shoulder {
+            return Some(surest.estimate);
+        }
+        let is_rival = |region: &&Region| {
+            region.is_finding()
+                && region.scatter <= PLATEAU_SCATTER
+                && region.margin <= AS_SURE * surest.margin
+        };
+        let widest =
+            regions.iter().filter(is_rival).min_by(|a, b| b.width.cmp(&a.width).then(by_margin(a, b)));
+        Some(widest.unwrap_or(surest).estimate)
+    }
+
+    fn regions(&self, dim: Option<usize>) -> Vec<Region> {
+        let mut regions = Vec::new();
         let firsts = 0..(self.sums.dims.len() + 1).saturating_sub(self.agreeing);
         for first in firsts.filter(|&first| dim.is_none_or(|dim| dim == self.sums.dims[first])) {
             let curves = first..first + self.agreeing;
@@ -83,15 +112,11 @@ impl Search<'_> {
                 (0..RADII).map(|at| curves.clone().all(|curve| self.is_usable(curve, at))).collect();
             for low in 0..RADII {
                 for high in (low..RADII).take_while(|&at| usable[at]).skip(MIN_SLOPES - 1) {
-                    if let Some(region) = self.judge(curves.clone(), low..high + 1)
-                        && best.as_ref().is_none_or(|best| region.margin < best.margin)
-                    {
-                        best = Some(region);
-                    }
+                    regions.extend(self.judge(curves.clone(), low..high + 1));
                 }
             }
         }
-        best.filter(Region::is_finding).map(|region| region.estimate)
+        regions
     }
 
     fn is_usable(&self, curve: usize, at: usize) -> bool {
@@ -132,6 +157,7 @@ impl Search<'_> {
             excess_below: below.map_or(0.0, |at| (slopes[first][at] / value - 1.0).max(0.0)),
             change_above: above / value - 1.0,
         };
+        let is_shoulder = flaws.excess_below > SHOULDER_RISE && flaws.change_above < -SHOULDER_FALL;
         let margin = flaws.relative_margin(value);
         let estimate = CorrelationDimension {
             value,
@@ -140,6 +166,6 @@ impl Search<'_> {
             radius_range: [smallest, largest],
             dim_range: [dims[first], dims[last]],
         };
-        Some(Region { margin, estimate })
+        Some(Region { margin, scatter, width: radii.len(), is_shoulder, estimate })
     }
 }
