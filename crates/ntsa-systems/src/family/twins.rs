@@ -93,3 +93,26 @@ impl<'a> Twins<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{flows, maps};
+
+    fn spectrum(equations: &Equations, interval: f64) -> Vec<f64> {
+        let dice = &mut Dice::new("test", 0);
+        let mut twins = Twins::new(dice, equations);
+        twins.grow_to(dice, equations.exponent_count());
+        twins.run(500, interval).unwrap();
+        twins.run(20_000, interval).unwrap().exponents.iter().map(|exponent| exponent / interval).collect()
+    }
+
+    #[test]
+    fn finds_the_published_spectra() {
+        let lorenz = spectrum(&Equations::of(&flows::LORENZ, [10.0, 28.0, 8.0 / 3.0]), 0.1);
+        let henon = spectrum(&Equations::of(&maps::HENON, [1.4, 0.3]), 1.0);
+        for (found, published) in lorenz.iter().chain(&henon).zip([0.906, 0.0, -14.572, 0.419, -1.623]) {
+            assert!((found - published).abs() < 0.02, "{found} is not {published}");
+        }
+    }
+}

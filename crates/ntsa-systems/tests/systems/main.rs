@@ -5,6 +5,7 @@ mod dynamics;
 #[path = "../support/lyapunov.rs"]
 mod lyapunov;
 mod noise;
+mod recordings;
 mod rejections;
 mod robustness;
 mod seeds;
