@@ -5,6 +5,7 @@ mod autoregression;
 mod calendar;
 mod convert;
 mod correlation;
+mod denoise;
 mod dimension;
 mod drift;
 mod embed;
@@ -26,6 +27,7 @@ pub use correlation::{
     TakensBound, correlation_dimension, joint_correlation_dimension, point_cloud_dimension,
     series_takens_bound, takens_bound,
 };
+pub use denoise::{DenoiseOptions, Denoised, Projection, denoise};
 pub use dimension::{
     Cao, CaoOptions, FalseNeighbours, FnnOptions, cao_embedding_dimension, false_nearest_neighbours,
 };
