@@ -15,7 +15,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench --peers      compare with the Python packages [--wide] [--only FILTER]
   bench --kiddo      compare the neighbour search with kiddo, on one thread
   bench --python     measure what a call from Python and a Dask cluster cost
-  accuracy           measure how often `analyze` is right [--tuning] [--cases]
+  accuracy           measure how often `analyze` is right [--seed FIRST] [--cases N] [--json]
   fit short          refit the weights that judge a short series, and check them on fresh seeds";
 
 fn main() -> ExitCode {
