@@ -46,6 +46,10 @@ pub enum Error {
     #[error("the saved forecaster is corrupt: {reason}")]
     CorruptState { reason: String },
     /// An observer stopped the work, in this crate or one beneath it.
+    #[error(
+        "pseudo-periodic surrogates need {needed} whole cycles that follow another, and there are {found}"
+    )]
+    TooFewCycles { found: usize, needed: usize },
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

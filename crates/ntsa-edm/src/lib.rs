@@ -52,7 +52,9 @@ pub use forecast::{
 };
 pub use library::Library;
 pub use nalgebra::DMatrix;
-pub use nonlinearity::{ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test};
+pub use nonlinearity::{
+    ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test, suited_nonlinearity_test,
+};
 pub use ntsa_embedding::{
     Error as EmbeddingError, Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term,
 };

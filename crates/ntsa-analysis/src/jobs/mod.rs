@@ -4,6 +4,7 @@ pub mod analyze;
 pub mod ccm;
 pub mod correlation;
 pub mod curves;
+pub mod denoise;
 pub mod dimension;
 pub mod embed;
 #[cfg(feature = "online")]
@@ -53,4 +54,5 @@ jobs![
     xmap::Xmap,
     surrogates::Nonlinearity,
     surrogates::Surrogates,
+    denoise::Denoise,
 ];

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     job::{About, Bulk, Explain, Job, Result, Task},
-    options::{Null, Spacing},
-    show::{Axis, Chart, Colour, Figure, Rows, Shape, Subject, Summary, charts, number},
+    options::{Null, Spacing, calendar_season},
+    show::{Axis, Chart, Colour, Figure, Rows, Shape, Subject, Summary, charts, number, p_value},
 };
 
 const SIGNIFICANT: f64 = 0.05;
@@ -46,6 +46,18 @@ pub struct Tested {
     pub test: method::Nonlinearity,
     /// The kind of the surrogates.
     pub kind: SurrogateKind,
+    /// Why that kind, if it was not asked for.
+    pub kind_reason: Option<&'static str>,
+}
+
+fn reason_for(kind: SurrogateKind) -> &'static str {
+    match kind {
+        SurrogateKind::Seasonal(_) => "the series has a season, which alone could pass for nonlinearity",
+        SurrogateKind::PseudoPeriodic => {
+            "the series beats linear noise, but so would any strong cycle whose length varies"
+        }
+        _ => "linear noise is the simplest explanation, and there is no season to allow for",
+    }
 }
 
 impl Job for Nonlinearity {
@@ -55,31 +67,41 @@ impl Job for Nonlinearity {
 
     fn find(&self, task: &mut Task) -> Result<Tested> {
         let (series, lag) = self.spacing.series_and_lag(task)?;
+        let given = self.null.kind(task, &[series])?;
         let options = NonlinearityOptions {
             lag: Some(lag),
             theiler: self.spacing.theiler,
-            kind: self.null.kind(task, &[series])?.unwrap_or_default(),
+            kind: given.unwrap_or_default(),
             surrogates: self.surrogates,
             seed: task.seed(),
             progress: task.progress(),
         };
-        Ok(Tested { test: method::nonlinearity_test(series, &options)?, kind: options.kind })
+        if let Some(kind) = given {
+            return Ok(Tested {
+                test: method::nonlinearity_test(series, &options)?,
+                kind,
+                kind_reason: None,
+            });
+        }
+        let (test, kind) = method::suited_nonlinearity_test(series, calendar_season(task), &options)?;
+        Ok(Tested { test, kind, kind_reason: Some(reason_for(kind)) })
     }
 }
 
 impl Explain for Tested {
     fn summary(&self, about: &About) -> Summary {
-        let method::Nonlinearity { p_value, error_ratio, surrogates, .. } = self.test;
+        let method::Nonlinearity { p_value: p, p_at_floor, error_ratio, surrogates, .. } = self.test;
         let lowest_possible = 1.0 / (surrogates + 1) as f64;
         let headline = if lowest_possible > SIGNIFICANT {
             format!("Not tested: {surrogates} surrogates can never reach p = {SIGNIFICANT}.")
-        } else if p_value <= SIGNIFICANT {
+        } else if p <= SIGNIFICANT {
             "The series can be forecast better than its surrogates.".into()
         } else {
             "The series cannot be forecast clearly better than its surrogates.".into()
         };
         Summary::new(about.name(), headline)
-            .with("p-value", format!("{}, against {surrogates} {}", number(p_value), self.kind))
+            .with("p-value", p_value(p, p_at_floor, format!("{surrogates} {}", self.kind)))
+            .with_some("Why these", self.kind_reason)
             .with("Error ratio", format!("{}: the forecast error, as a share of theirs", number(error_ratio)))
     }
 

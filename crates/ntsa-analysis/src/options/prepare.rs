@@ -135,13 +135,15 @@ pub enum Keeps {
     Iaaft,
     /// The same mean cycle, plus iaaft of the rest
     Seasonal,
+    /// The shape of a cycle whose length may vary
+    PseudoPeriodic,
 }
 
 /// The kind of surrogates: the null hypothesis of a test.
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default)]
 pub struct Null {
-    /// What surrogates keep [default: iaaft; in `ccm`, seasonal if there is a season]
+    /// What surrogates keep [default: what suits the series; iaaft in `surrogates`]
     #[arg(long, alias = "surrogate-kind", value_enum)]
     pub kind: Option<Keeps>,
     /// The season's length in samples [default: a year or a day, or the strongest cycle]
@@ -160,6 +162,7 @@ impl Null {
             (Some(Keeps::Shuffle), _) => SurrogateKind::Shuffle,
             (Some(Keeps::Phase), _) => SurrogateKind::Phase,
             (Some(Keeps::Iaaft), _) => SurrogateKind::Iaaft,
+            (Some(Keeps::PseudoPeriodic), _) => SurrogateKind::PseudoPeriodic,
         }))
     }
 }

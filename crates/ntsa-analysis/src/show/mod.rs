@@ -16,5 +16,5 @@ pub use figure::{Axis, Chart, Colour, Content, Figure, Heatmap, Layer, Point, Sh
 pub use rows::Rows;
 pub use subject::Subject;
 pub use summary::{Finding, Summary};
-pub use words::{TimeStep, duration, legible, number, rate};
+pub use words::{TimeStep, duration, legible, number, p_value, rate};
 pub(crate) use words::{aligned, or_not_found};

@@ -61,6 +61,19 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// The p-value of a test against some `stand_ins`. At its floor it is only a bound, and is worded as one.
+///
+/// ```
+/// use ntsa_analysis::show::p_value;
+///
+/// assert_eq!(p_value(0.01, true, "99 surrogates"), "p ≤ 0.01, beating all 99 surrogates");
+/// assert_eq!(p_value(0.04, false, "99 surrogates"), "p = 0.04, against 99 surrogates");
+/// ```
+pub fn p_value(p: f64, is_at_floor: bool, stand_ins: impl std::fmt::Display) -> String {
+    let (sign, outcome) = if is_at_floor { ('≤', "beating all") } else { ('=', "against") };
+    format!("p {sign} {}, {outcome} {stand_ins}", number(p))
+}
+
 /// At most `most` characters of a name, and none that XML forbids.
 pub fn legible(text: &str, most: usize) -> String {
     let is_allowed = |c: char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');

@@ -22,7 +22,13 @@ impl Dice {
 
     fn kind(&mut self) -> SurrogateKind {
         let seasonal = SurrogateKind::Seasonal(12.0 * self.real());
-        self.pick(&[SurrogateKind::Shuffle, SurrogateKind::Phase, SurrogateKind::Iaaft, seasonal])
+        self.pick(&[
+            SurrogateKind::Shuffle,
+            SurrogateKind::Phase,
+            SurrogateKind::Iaaft,
+            SurrogateKind::PseudoPeriodic,
+            seasonal,
+        ])
     }
 
     fn mask(&mut self, len: usize) -> Option<Vec<bool>> {

@@ -59,7 +59,7 @@ pub(super) fn assess(
         (_, given) => given,
     };
     let search = Search { task, candidates, horizons, back, options };
-    let source = kind.map(|kind| Surrogates::new(series, kind)).transpose()?;
+    let source = kind.map(|kind| Surrogates::new(series, kind, None, &options.progress)).transpose()?;
     let draw = |index: usize| {
         source.as_ref().map_or(Ok(Vec::new()), |source| source.draw(options.seed, index, &options.progress))
     };

@@ -45,6 +45,11 @@ pub(super) fn p_value(ranks: &[Rank]) -> Option<f64> {
     ranks.iter().filter_map(|rank| rank.p_value).reduce(f64::max)
 }
 
+/// Whether the data beat every stand-in of every kind.
+pub(super) fn is_at_floor(ranks: &[Rank]) -> bool {
+    !ranks.is_empty() && ranks.iter().all(|rank| rank.p_value == Some(1.0 / (rank.scored + 1) as f64))
+}
+
 /// The data must stand out from every kind.
 pub(super) fn test(ranks: &[Rank]) -> Outcome {
     let outcomes: Vec<Outcome> = ranks.iter().map(Rank::outcome).collect();

@@ -49,6 +49,8 @@ pub struct CrossMap {
     /// The share of surrogates, and the data, that reach the data's best skill at a horizon up to zero.
     /// Unless another kind than seasonal was asked for, it is at least the same share of copies shifted in time.
     pub p_value: Option<f64>,
+    /// Whether the data beat them all, so that the p-value is only an upper bound.
+    pub p_at_floor: bool,
     /// The kind of those surrogates.
     pub surrogates: Option<SurrogateKind>,
     /// Skill against the horizon, if that was searched.
@@ -144,6 +146,7 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         converges: tests.convergence.passed(),
         tests,
         p_value: chance::p_value(ranks),
+        p_at_floor: chance::is_at_floor(ranks),
         surrogates: assessment.as_ref().and_then(|found| found.kind),
         dim: if lag.is_some() { terms.len() / data.variables.len() } else { terms.len() },
         theiler: embedded.theiler,

@@ -1,18 +1,24 @@
 //! Whether a series can be forecast better than noise with the same spectrum and values.
 
+mod cycles;
 mod design;
 mod excerpt;
+mod nulls;
 
+use cycles::{Cycles, SAMPLES_PER_CYCLE, strong_period};
 use design::{Design, MAX_QUERIES};
 use excerpt::Excerpt;
 use ntsa_embedding::{Samples, Series, internal::check_count};
 use ntsa_neighbors::Progress;
+pub use nulls::suited_nonlinearity_test;
 use rayon::prelude::*;
 
 use crate::{Error, MAX_SURROGATES, SurrogateKind, surrogates::Surrogates};
 
 /// Oversampled series are thinned until a lag is about this many samples.
 const SAMPLES_PER_LAG: usize = 2;
+/// The length of a cycle, where there is no strong one to measure.
+const LAGS_PER_CYCLE: usize = 4;
 
 /// Settings of [`nonlinearity_test`].
 #[derive(Debug, Clone)]
@@ -45,6 +51,8 @@ impl Default for NonlinearityOptions {
 }
 
 /// Forecast errors at one dimension and horizon, as a share of the error of forecasting the mean.
+///
+/// Against pseudo-periodic surrogates they are errors in the next cycle's height, as a share of a linear forecast's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -66,6 +74,9 @@ pub struct ErrorComparison {
 pub struct Nonlinearity {
     /// The chance that noise of the surrogates' kind would stand out as far.
     pub p_value: f64,
+    /// Whether the data beat every surrogate. The p-value is then the lowest that so many can give, and only an
+    /// upper bound.
+    pub p_at_floor: bool,
     /// The data's error over the surrogates', where the data stand out most. Near 1 for linear noise.
     pub error_ratio: f64,
     /// Every comparison.
@@ -79,6 +90,9 @@ pub struct Nonlinearity {
 /// Values are first replaced by normal scores, so no monotone distortion changes the result. Leave-one-out
 /// errors are measured at a few dimensions and horizons, and each series, real or surrogate, is judged by its
 /// lowest error relative to the others. Long series are thinned and cut to 4,096 times.
+///
+/// Against [pseudo-periodic](SurrogateKind::PseudoPeriodic) surrogates, what is forecast is each cycle's height from
+/// those before it.
 ///
 /// A low p-value rules out linear noise; it does not prove determinism. A sine wave is linear, and passes.
 ///
@@ -100,15 +114,26 @@ pub fn nonlinearity_test<'a>(
     let samples = Samples::new(series)?;
     let lag = samples.lag_or_optimal(options.lag, &options.progress)?;
     let theiler = options.theiler.unwrap_or_else(|| samples.time_scale().theiler);
-    let (stride, kind) = match options.kind {
-        // Thinning would fold the cycle.
-        seasonal @ SurrogateKind::Seasonal(_) => (1, seasonal),
-        kind => ((lag / SAMPLES_PER_LAG).clamp(1, samples.distinct_times().div_ceil(MAX_QUERIES)), kind),
+    let kind = options.kind;
+    let period = match kind {
+        SurrogateKind::PseudoPeriodic => Some(strong_period(&samples)?.unwrap_or(LAGS_PER_CYCLE * lag)),
+        _ => None,
     };
+    let stride = match (kind, period) {
+        // Thinning would fold the cycle.
+        (SurrogateKind::Seasonal(_), _) => 1,
+        (_, Some(period)) => (period / SAMPLES_PER_CYCLE).max(1),
+        _ => (lag / SAMPLES_PER_LAG).clamp(1, samples.distinct_times().div_ceil(MAX_QUERIES)),
+    };
+    let thinned = |samples: usize| ((samples + stride / 2) / stride).max(1);
     let excerpt = Excerpt::new(samples.series(), stride);
     let series = excerpt.series()?;
-    let design = Design::new(series, (lag + stride / 2) / stride, theiler.div_ceil(stride))?;
-    let source = Surrogates::new(series, kind)?;
+    let lag = thinned(lag);
+    let design = match period {
+        Some(period) => Forecasts::OfCycles(Cycles::new(series, thinned(period))?),
+        None => Forecasts::OfSamples(Design::new(series, lag, theiler.div_ceil(stride))?),
+    };
+    let source = Surrogates::new(series, kind, Some(lag), &options.progress)?;
 
     options.progress.begin("surrogates", count + 1);
     let measure = |index: usize| {
@@ -137,11 +162,35 @@ pub fn nonlinearity_test<'a>(
         error,
         surrogate_error: (total - error) / count as f64,
     };
-    let comparisons = design.cells().zip(errors[0].iter().zip(&totals)).map(compare).collect();
+    let comparisons = design.cells().into_iter().zip(errors[0].iter().zip(&totals)).map(compare).collect();
     Ok(Nonlinearity {
         p_value: as_low as f64 / errors.len() as f64,
+        p_at_floor: as_low == 1,
         error_ratio,
         comparisons,
         surrogates: count,
     })
+}
+
+/// What is forecast, of the data and of each surrogate alike.
+enum Forecasts<'a> {
+    OfSamples(Design<'a>),
+    OfCycles(Cycles<'a>),
+}
+
+impl Forecasts<'_> {
+    /// The dimension and horizon of each error.
+    fn cells(&self) -> Vec<(usize, usize)> {
+        match self {
+            Self::OfSamples(design) => design.cells().collect(),
+            Self::OfCycles(cycles) => cycles.cells().collect(),
+        }
+    }
+
+    fn errors(&self, values: &[f64], progress: &Progress) -> Result<Vec<f64>, Error> {
+        match self {
+            Self::OfSamples(design) => design.errors(values, progress),
+            Self::OfCycles(cycles) => cycles.errors(values, progress),
+        }
+    }
 }

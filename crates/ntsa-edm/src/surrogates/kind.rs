@@ -15,6 +15,9 @@ pub enum SurrogateKind {
     Iaaft,
     /// The mean cycle of this many samples, plus an IAAFT surrogate of what is left: a season and noise.
     Seasonal(f64),
+    /// The shape of a cycle, but nothing that ties one cycle to the next: a noisy cycle whose length may vary
+    /// (Small, Yu and Harrison 2001). Each group is walked on its own, and one too short for that is left as it is.
+    PseudoPeriodic,
 }
 
 impl fmt::Display for SurrogateKind {
@@ -23,6 +26,7 @@ impl fmt::Display for SurrogateKind {
             Self::Shuffle => f.write_str("shuffled surrogates"),
             Self::Phase => f.write_str("phase-randomised surrogates"),
             Self::Iaaft => f.write_str("IAAFT surrogates"),
+            Self::PseudoPeriodic => f.write_str("pseudo-periodic surrogates"),
             Self::Seasonal(period) => {
                 write!(f, "seasonal surrogates of period {}", (period * 100.0).round() / 100.0)
             }

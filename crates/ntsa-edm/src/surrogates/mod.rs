@@ -5,6 +5,7 @@ mod ends;
 mod extend;
 mod kind;
 mod part;
+mod pseudo_periodic;
 mod seasonal;
 mod spectrum;
 
@@ -19,6 +20,7 @@ use ntsa_embedding::{
 };
 use ntsa_neighbors::Progress;
 use part::Part;
+use pseudo_periodic::Orbit;
 use rayon::prelude::*;
 
 use crate::{Error, error::check_size, transform::check_period};
@@ -68,7 +70,7 @@ pub fn surrogates<'a>(
     let series = series.into();
     let count = check_count("the number of surrogates", options.count, 1..=MAX_SURROGATES)?;
     check_size("samples × surrogates", &[series.len(), count], MAX_MATRIX_VALUES)?;
-    let source = Surrogates::new(series, options.kind)?;
+    let source = Surrogates::new(series, options.kind, None, &options.progress)?;
     let mut values = ntsa_embedding::internal::room_for_matrix(series.len(), count)?;
     values.resize(series.len() * count, 0.0);
     let mut made = DMatrix::from_vec(series.len(), count, values);
@@ -82,32 +84,61 @@ pub fn surrogates<'a>(
 
 /// What is worked out once for all the surrogates of a series.
 pub(crate) struct Surrogates {
-    len: usize,
+    /// The series, in units of `unit`.
+    values: Vec<f64>,
     unit: f64,
-    cohorts: Vec<Cohort>,
+    source: Source,
+}
+
+enum Source {
+    Cohorts(Vec<Cohort>),
+    Orbits(Vec<Orbit>),
 }
 
 impl Surrogates {
-    pub fn new(series: Series, kind: SurrogateKind) -> Result<Self, Error> {
-        let unit = Samples::new(series)?.unit();
+    /// Only pseudo-periodic surrogates use the `lag`, which is by default the series' own.
+    pub fn new(
+        series: Series,
+        kind: SurrogateKind,
+        lag: Option<usize>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let samples = Samples::new(series)?;
         if let SurrogateKind::Seasonal(period) = kind {
             check_period(period, &series)?;
         }
-        let part = |group: Range<usize>| {
-            let is_present = |row: &usize| !series.values[*row].is_nan();
-            let rows = group.clone().find(is_present)?..group.rev().find(is_present)? + 1;
-            let values = series.values[rows.clone()].iter().map(|value| value / unit).collect();
-            Some(Part::new(rows.start, series.groups.time_of(rows.start), values, kind))
+        let values: Vec<f64> = series.values.iter().map(|value| value / samples.unit()).collect();
+        let trimmed = |group: Range<usize>| {
+            let is_present = |row: &usize| !values[*row].is_nan();
+            Some(group.clone().find(is_present)?..group.rev().find(is_present)? + 1)
         };
-        let cohorts = Cohort::gather(series.group_ranges().filter_map(part).collect());
-        Ok(Self { len: series.len(), unit, cohorts })
+        let groups = series.group_ranges().filter_map(trimmed);
+        let source = if kind == SurrogateKind::PseudoPeriodic {
+            let lag = samples.lag_or_optimal(lag, progress)?;
+            let orbit =
+                |rows: Range<usize>| Orbit::new(rows.clone(), values[rows].into(), lag, progress).transpose();
+            let orbits: Vec<Orbit> = groups.filter_map(orbit).collect::<Result<_, _>>()?;
+            if orbits.is_empty() {
+                return Err(Orbit::too_short(series, lag));
+            }
+            Source::Orbits(orbits)
+        } else {
+            let part = |rows: Range<usize>| {
+                Part::new(rows.start, series.groups.time_of(rows.start), values[rows].into(), kind)
+            };
+            Source::Cohorts(Cohort::gather(groups.map(part).collect()))
+        };
+        Ok(Self { values, unit: samples.unit(), source })
     }
 
     pub fn draw(&self, seed: u64, index: usize, progress: &Progress) -> Result<Vec<f64>, Error> {
         let mut random = stream(seed, index as u64);
-        let mut made = vec![f64::NAN; self.len];
-        for cohort in &self.cohorts {
-            cohort.draw(&mut random, progress, &mut made)?;
+        let mut made = self.values.clone();
+        match &self.source {
+            Source::Cohorts(cohorts) => {
+                cohorts.iter().try_for_each(|cohort| cohort.draw(&mut random, progress, &mut made))?;
+            }
+            Source::Orbits(orbits) => orbits.iter().for_each(|orbit| orbit.draw(&mut random, &mut made)),
         }
         made.iter_mut().for_each(|value| *value *= self.unit);
         Ok(made)

@@ -158,3 +158,9 @@ def surrogates(
 ) -> Surrogates:
     """The result is an array with the gaps of `x`, and a column for each."""
     return cast(Surrogates, run("surrogates", x, count=count, **options))
+
+
+@job
+def denoise(x: Data, **options: Unpack[keywords.DenoiseOptions]) -> results.Denoised:
+    """`denoised` is an array with the length and the gaps of `x`."""
+    return cast(results.Denoised, run("denoise", x, **options))

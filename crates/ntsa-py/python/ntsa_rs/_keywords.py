@@ -17,7 +17,7 @@ Spans: TypeAlias = Span | Sequence[Span]
 Counts: TypeAlias = int | str | Iterable[int]
 Amount: TypeAlias = int | Literal["all"]
 Pool: TypeAlias = Literal["centred", "raw"]
-Kind: TypeAlias = Literal["shuffle", "phase", "iaaft", "seasonal"]
+Kind: TypeAlias = Literal["shuffle", "phase", "iaaft", "seasonal", "pseudo-periodic"]
 
 
 class FileOptions(TypedDict, total=False):
@@ -211,6 +211,10 @@ class XmapOptions(MatrixOptions, total=False):
 
 class NonlinearityOptions(_Spacing, _Null, total=False):
     surrogates: int
+
+
+class DenoiseOptions(_OneSeries, total=False):
+    pass
 
 
 class SurrogatesOptions(_OneSeries, _Null, total=False):

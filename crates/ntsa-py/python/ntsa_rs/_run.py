@@ -38,6 +38,7 @@ _RESULTS: dict[str, Callable[[View], Any]] = {
     "xmap": results.Xmap._of,
     "nonlinearity": results.Nonlinearity._of,
     "surrogates": Surrogates._of,
+    "denoise": results.Denoised._of,
 }
 
 

@@ -175,16 +175,37 @@ class Lyapunov(Result):
 
 
 class Nonlinearity(Result):
-    """`error_ratio` is the forecast error over that of the surrogates: near 1 for linear noise."""
+    """`error_ratio` is the forecast error over that of the surrogates: near 1 for linear noise.
+
+    With `p_at_floor` the data beat every surrogate, and `p_value` is only an upper bound.
+    """
 
     p_value: float
+    p_at_floor: bool | None = None
     error_ratio: float
     comparisons: list[dict[str, float]]
     surrogates: int
     kind: str | dict[str, float] | None = None
+    kind_reason: str | None = None
 
     def _table(self) -> Mapping[str, Any]:
         return {name: [cell[name] for cell in self.comparisons] for name in self.comparisons[0]}
+
+
+class Denoised(Result):
+    """`noise` is the noise's estimated standard deviation. `projection` is None if nothing was changed."""
+
+    observed: Floats
+    denoised: Floats
+    noise: float
+    noise_share: float
+    removed: float
+    projection: dict[str, int] | None
+
+    @classmethod
+    def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
+        rows = by_key([column for column in answer.bulk()["rows"] if column[1] != "text"])
+        return answer.fields() | {name: rows[name] for name in ("observed", "denoised")}
 
 
 class Skill(Result):
@@ -311,6 +332,7 @@ class CrossMap(Result):
     spread: Floats
     converges: bool | None
     p_value: float | None
+    p_at_floor: bool | None = None
     surrogates: str | dict[str, float] | None
     scan: HorizonScan | None
     dim: int

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     job::{About, Explain},
-    show::{Figure, Finding, Rows, Summary, charts, number},
+    show::{Figure, Finding, Rows, Summary, charts, number, p_value},
 };
 
 /// One question: does the estimated series drive the embedded one?
@@ -98,8 +98,7 @@ impl Direction {
         let at_best = if map.scan.is_some() { ", at its best horizon" } else { "" };
         let converges =
             map.converges.map(|converges| format!("{}{at_best}", if converges { "yes" } else { "no" }));
-        let p_value =
-            map.p_value.zip(map.surrogates).map(|(p, kind)| format!("{}, against {kind}", number(p)));
+        let p_value = map.p_value.zip(map.surrogates).map(|(p, kind)| p_value(p, map.p_at_floor, kind));
         let best_horizon = map.scan.as_ref().map(|scan| {
             let highest = scan.rho.iter().copied().fold(f64::NAN, f64::max);
             format!("{}, with rho {}", about.duration(scan.best), number(highest))
