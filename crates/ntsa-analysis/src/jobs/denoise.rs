@@ -37,6 +37,7 @@ impl Job for Denoise {
     type Found = Denoised;
 
     fn find(&self, task: &mut Task) -> Result<Denoised> {
+        task.screen_columns(true);
         let series = task.subject(self.column.as_deref())?;
         let found =
             Denoised { reduction: method::denoise(series, &DenoiseOptions { progress: task.progress() })? };

@@ -52,7 +52,9 @@ pub struct Tested {
 
 fn reason_for(kind: SurrogateKind) -> &'static str {
     match kind {
-        SurrogateKind::Seasonal(_) => "the series has a season, which alone could pass for nonlinearity",
+        SurrogateKind::Seasonal(_) => {
+            "the series has a season or another strict cycle, which alone could pass for nonlinearity"
+        }
         SurrogateKind::PseudoPeriodic => {
             "the series beats linear noise, but so would any strong cycle whose length varies"
         }

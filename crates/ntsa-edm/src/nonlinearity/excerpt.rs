@@ -10,6 +10,7 @@ const MAX_TIMES: usize = 4096;
 
 /// Normal scores of the samples at every `stride`th time, up to the limit.
 pub(super) struct Excerpt {
+    values: Vec<f64>,
     scores: Vec<f64>,
     starts: Vec<usize>,
     /// The time of each start, in strides, if the groups share a calendar.
@@ -47,9 +48,15 @@ impl Excerpt {
         }
         Self {
             scores: normal_scores(&values),
+            values,
             starts,
             first_times: groups.shares_calendar().then_some(first_times),
         }
+    }
+
+    /// The samples themselves.
+    pub fn values(&self) -> &[f64] {
+        &self.values
     }
 
     pub fn series(&self) -> Result<Series<'_>, Error> {
@@ -62,7 +69,7 @@ impl Excerpt {
 }
 
 /// For each value, the normal quantile of its rank. Ties share a rank.
-fn normal_scores(values: &[f64]) -> Vec<f64> {
+pub(super) fn normal_scores(values: &[f64]) -> Vec<f64> {
     let mut present: Vec<usize> = (0..values.len()).filter(|&at| !values[at].is_nan()).collect();
     present.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
     let (mut scores, mut below) = (values.to_vec(), 0);

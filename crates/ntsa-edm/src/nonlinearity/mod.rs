@@ -7,7 +7,7 @@ mod nulls;
 
 use cycles::{Cycles, SAMPLES_PER_CYCLE, strong_period};
 use design::{Design, MAX_QUERIES};
-use excerpt::Excerpt;
+use excerpt::{Excerpt, normal_scores};
 use ntsa_embedding::{Samples, Series, internal::check_count};
 use ntsa_neighbors::Progress;
 pub use nulls::suited_nonlinearity_test;
@@ -87,7 +87,8 @@ pub struct Nonlinearity {
 
 /// Tests whether simplex forecasts a series better than it forecasts its surrogates.
 ///
-/// Values are first replaced by normal scores, so no monotone distortion changes the result. Leave-one-out
+/// Values are first replaced by normal scores, so no monotone distortion changes the result; only seasonal
+/// surrogates are made first and scored afterwards. Leave-one-out
 /// errors are measured at a few dimensions and horizons, and each series, real or surrogate, is judged by its
 /// lowest error relative to the others. Long series are thinned and cut to 4,096 times.
 ///
@@ -133,15 +134,20 @@ pub fn nonlinearity_test<'a>(
         Some(period) => Forecasts::OfCycles(Cycles::new(series, thinned(period))?),
         None => Forecasts::OfSamples(Design::new(series, lag, theiler.div_ceil(stride))?),
     };
-    let source = Surrogates::new(series, kind, Some(lag), &options.progress)?;
+    // Scores would skew the noise one way in summer and the other in winter, which surrogates of the scores lack.
+    let is_scored_later = matches!(kind, SurrogateKind::Seasonal(_));
+    let original = if is_scored_later { Series { values: excerpt.values(), ..series } } else { series };
+    let source = Surrogates::new(original, kind, Some(lag), &options.progress)?;
+    let draw = |index: usize| {
+        let drawn = source.draw(options.seed, index, &options.progress)?;
+        Ok::<_, Error>(if is_scored_later { normal_scores(&drawn) } else { drawn })
+    };
 
     options.progress.begin("surrogates", count + 1);
     let measure = |index: usize| {
         let errors = match index.checked_sub(1) {
             None => design.errors(series.values, &options.progress),
-            Some(index) => {
-                design.errors(&source.draw(options.seed, index, &options.progress)?, &options.progress)
-            }
+            Some(index) => design.errors(&draw(index)?, &options.progress),
         };
         options.progress.advance(1)?;
         errors

@@ -86,7 +86,9 @@ fn pseudo_periodic_surrogates_keep_a_cycle_s_shape() {
     let made = one(&x, SurrogateKind::PseudoPeriodic);
     assert!(made != x && made.iter().all(|value| x.contains(value)));
     assert!((skew_of_steps(&made) / skew_of_steps(&x) - 1.0).abs() < 0.3);
-    assert!((skew_of_steps(&one(&x, SurrogateKind::Iaaft)) / skew_of_steps(&x)).abs() < 0.3);
+    let linear = surrogates(&x, &SurrogateOptions { count: 8, ..Default::default() }).unwrap();
+    let linear_skew = linear.as_slice().chunks(x.len()).map(skew_of_steps).sum::<f64>() / 8.0;
+    assert!((linear_skew / skew_of_steps(&x)).abs() < 0.3);
     let options = SurrogateOptions { kind: SurrogateKind::PseudoPeriodic, ..Default::default() };
     assert!(surrogates(&x[..15], &options).unwrap_err().to_string().contains("it has 15 samples"));
 }
