@@ -70,6 +70,10 @@ impl Trial {
     /// The Kaplan–Yorke dimension: how many exponents, largest first, add up to zero. It is the true dimension of
     /// a cycle or a torus, and at or a little above D2 for chaos. Nothing, if too few exponents are known.
     pub fn true_dimension(&self) -> Option<f64> {
+        // The family of short records gives only the largest.
+        if self.samples() <= LONGEST_SHORT {
+            return None;
+        }
         let mut sum = 0.0;
         for (count, &exponent) in self.truth.exponents.iter().enumerate() {
             if sum + exponent < 0.0 {
