@@ -49,6 +49,18 @@ fn a_kernel_maps_variance_is_that_of_its_errors() {
 }
 
 #[test]
+fn a_kernel_maps_evidence_is_what_it_explains() {
+    let (states, mut targets) = pairs(&henon(202));
+    add_noise(&mut targets, 0.2, 1).unwrap();
+    let fit = |targets: &[f64]| KernelMap::fit_tuning_on(60, &states, targets, &Progress::default()).unwrap();
+    // Shrinking the error fivefold earns ln 5 = 1.6 nats a row, less the cost of learning the map.
+    let per_row = fit(&targets).evidence() / 200.0;
+    assert!((1.3..1.7).contains(&per_row), "{per_row}");
+    let unrelated = fit(&ntsa_systems::Noise::White.series(200, 1).unwrap()).evidence();
+    assert!((-15.0..2.0).contains(&unrelated), "{unrelated}");
+}
+
+#[test]
 fn a_linear_map_finds_a_plane() {
     let (states, _) = pairs(&henon(50));
     let targets: Vec<f64> = states.row_iter().map(|state| 3.0 + 2.0 * state[0] - state[1]).collect();

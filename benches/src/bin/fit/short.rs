@@ -15,8 +15,8 @@ use crate::{
     table,
 };
 
-const TRAINING_SEEDS: Range<u64> = 0..24_000;
-const FRESH_SEEDS: Range<u64> = 1_000_000..1_006_000;
+const TRAINING_SEEDS: Range<u64> = 0..30_000;
+const FRESH_SEEDS: Range<u64> = 1_000_000..1_008_000;
 const RIDGE: f64 = 1.0;
 const TABLE: &str = "crates/ntsa-analysis/src/analysis/short/weights.rs";
 const LENGTHS: [usize; 11] = [20, 25, 30, 35, 42, 50, 60, 75, 100, 140, 250];
@@ -28,10 +28,10 @@ const SHORTEST_GROUP: usize = 10;
 const MOST_GROUPS: usize = 6;
 
 /// A series whose nature is known, and its evidence.
-pub struct Case {
-    pub len: usize,
-    pub specimen: Specimen,
-    pub evidence: MapEvidence,
+struct Case {
+    len: usize,
+    specimen: Specimen,
+    evidence: MapEvidence,
 }
 
 pub fn run() -> io::Result<()> {
@@ -39,7 +39,7 @@ pub fn run() -> io::Result<()> {
     fit(&measure(TRAINING_SEEDS), &measure(FRESH_SEEDS))
 }
 
-pub fn fit(training: &[Case], fresh: &[Case]) -> io::Result<()> {
+fn fit(training: &[Case], fresh: &[Case]) -> io::Result<()> {
     let model = Softmax::fit(&training.iter().map(Case::example).collect::<Vec<_>>(), 2, RIDGE);
     let names: Vec<&str> = training[0].evidence.terms().into_iter().map(|(name, _)| name).collect();
     let weights: Vec<Vec<f64>> = model.weights.iter().map(|row| vec![row[1] - row[0]]).collect();
@@ -59,7 +59,7 @@ pub fn fit(training: &[Case], fresh: &[Case]) -> io::Result<()> {
 }
 
 impl Case {
-    pub fn draw(seed: u64) -> Option<Self> {
+    fn draw(seed: u64) -> Option<Self> {
         let len = LENGTHS[seed as usize % LENGTHS.len()];
         let uniform = Noise::Uniform.series(len + 2, seed).expect("the length is small");
         let draws: Vec<f64> = uniform.iter().map(|x| 0.5 + x / 12.0_f64.sqrt()).collect();

@@ -40,8 +40,6 @@ pub(super) struct Cycle {
     pub held_out: Vec<f64>,
     /// Those of the best whole period.
     pub whole_held_out: Vec<f64>,
-    /// Those of the best with at most one frequency.
-    pub single_held_out: Vec<f64>,
     /// The rest describe the longest group. A period of 1 is no cycle.
     pub period: f64,
     pub whole_period: usize,
@@ -53,8 +51,7 @@ impl Cycle {
         let missing = vec![f64::NAN; values.len()];
         let mut cycle = Self {
             held_out: missing.clone(),
-            whole_held_out: missing.clone(),
-            single_held_out: missing,
+            whole_held_out: missing,
             period: 1.0,
             whole_period: 1,
             frequencies: 0,
@@ -69,11 +66,9 @@ impl Cycle {
             let two = one.as_ref().and_then(|one| {
                 waves(group, vec![one.frequencies[0], strongest_line(&one.held_out).frequency], &MIXTURES)
             });
-            let single = one.into_iter().fold(whole.clone(), cheaper);
-            let best = two.into_iter().fold(single.clone(), cheaper);
+            let best = one.into_iter().chain(two).fold(whole.clone(), cheaper);
             cycle.held_out[rows.clone()].copy_from_slice(&best.held_out);
             cycle.whole_held_out[rows.clone()].copy_from_slice(&whole.held_out);
-            cycle.single_held_out[rows.clone()].copy_from_slice(&single.held_out);
             if group.len() > longest {
                 longest = group.len();
                 (cycle.period, cycle.whole_period) = (best.period, whole.period as usize);

@@ -14,7 +14,7 @@ const SEASONAL_ORDERS: [usize; 3] = [1, 2, 4];
 ///
 /// Nats are differences of log marginal likelihood. The other fields are logs of the rival's held-out error over
 /// the map's.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct MapGains {
     /// Over a linear map of the same inputs, of the values or of their logs, whichever is better.
@@ -31,8 +31,6 @@ pub struct MapGains {
     pub over_linear: f64,
     /// Over the best fixed cycle.
     pub over_cycle: f64,
-    /// Over the best fixed cycle with at most one frequency.
-    pub over_simple_cycle: f64,
     /// Over the best fixed cycle with an autoregression on what it leaves.
     pub over_seasonal: f64,
 }
@@ -53,7 +51,6 @@ impl MapGains {
             over_one_lag: over(&maps.of_one_lag.held_out),
             over_linear: over(&autoregression_errors(&best.view.values, &LINEAR_ORDERS)),
             over_cycle: over(&cycle.held_out),
-            over_simple_cycle: over(&cycle.single_held_out),
             over_seasonal: over(&autoregression_errors(&cycle.held_out, &SEASONAL_ORDERS)),
         })
     }

@@ -19,8 +19,8 @@ const ROWS_PER_COORDINATE: usize = 2;
 const COORDINATE_CHARGE: f64 = 1.0;
 const SEARCH_CHARGE: f64 = 4.0;
 /// Tuning takes most of the time, so it gets only this many rows, or this share of them if that is more.
-const TUNING_ROWS: usize = 56;
-const ROWS_PER_TUNING_ROW: usize = 3;
+const TUNING_ROWS: usize = 76;
+const ROWS_PER_TUNING_ROW: usize = 2;
 
 /// What a map looks at.
 #[derive(Clone, Copy)]

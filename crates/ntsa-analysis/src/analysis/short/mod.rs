@@ -1,9 +1,9 @@
 //! Whether a short series is chaotic.
 //!
 //! A few dozen samples cannot show an attractor's geometry, but they can choose between explanations. Three are
-//! fitted: linear noise, a fixed cycle, and a smooth map of the latest few samples. Chaos needs the map to beat
-//! both of the others, and to pull nearby states apart. A logistic regression, fitted on simulated series, turns
-//! the margins into a probability.
+//! fitted: linear noise, a fixed cycle, and a smooth map of the latest few samples. Under chaos the map tends to
+//! beat both of the others, and to pull nearby states apart. A logistic regression, fitted on simulated series,
+//! turns those margins and a few plain statistics into a probability.
 
 mod cycle;
 mod gains;
@@ -29,15 +29,15 @@ pub use shape::SeriesShape;
 use statistics::size;
 use view::Record;
 
-/// The [probability](MapEvidence::chaos_probability) from which a short series is called chaotic. About 1% of
-/// the simulated series that are not chaotic reach it.
+/// The [probability](MapEvidence::chaos_probability) from which a short series is called chaotic. Between 1% and
+/// 2% of the simulated series that are not chaotic reach it, and those include cycles that are shaken at random.
 pub const CHAOS_THRESHOLD: f64 = 0.85;
 
 /// The evidence for chaos in the latest 256 samples of a series.
 ///
-/// Errors are held out: each sample is forecast by a fit that has not seen it. They are root mean squares, as
+/// Errors are held out: each sample is forecast by weights that were fitted without it. They are root mean squares, as
 /// shares of the standard deviation of the values, or of their logs if those are used.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct MapEvidence {
     /// The samples that follow another, and so can be forecast.
@@ -52,9 +52,10 @@ pub struct MapEvidence {
     pub forcing_period: Option<f64>,
     /// The map's error one step ahead.
     pub map_error: f64,
-    /// The largest Lyapunov exponent, for one step. It means little unless the map beats its rivals.
+    /// The largest Lyapunov exponent for one step, supposing that the series is chaotic. It allows for the
+    /// flattening of the map by noise, and is never negative; [`motion`](Self::motion) has the map's own.
     pub exponent: f64,
-    /// A rough 90% interval for it, if the series is chaotic.
+    /// A rough 90% interval for it.
     pub exponent_interval: [f64; 2],
     /// The period in samples of the best fixed cycle, or of its strongest wave; none if the mean does as well.
     pub cycle_period: Option<f64>,
@@ -66,8 +67,6 @@ pub struct MapEvidence {
     pub gains: MapGains,
     /// What the map does to nearby states.
     pub motion: MapMotion,
-    /// The same for the map of two lags.
-    pub pair_motion: MapMotion,
     /// The order in what the cycle leaves.
     pub remainder: CycleRemainder,
     /// Statistics that need no model.
@@ -85,30 +84,28 @@ impl MapEvidence {
         let (best, view) = (maps.best(), maps.best().view);
         let cycle = Cycle::fit(&view.values, &record.groups);
         let scales: Vec<_> = [&plain].into_iter().chain(&logs).collect();
-        let longest_group = record.groups.iter().map(|rows| rows.len()).max().unwrap_or(0);
-        let motion = MapMotion::of(best);
-        let reach = 1.645 * motion.standard_error.hypot(0.1);
+        let (motion, map_error) = (MapMotion::of(best), size(&best.held_out));
+        let (exponent, exponent_interval) = motion.estimate(map_error);
         Ok(Some(Self {
             rows: maps.of_one_lag.times.len(),
             groups,
             takes_logs: !std::ptr::eq(view, &plain),
             lags: best.inputs.lags,
             forcing_period: best.inputs.forcing.map(f64::recip),
-            map_error: size(&best.held_out),
-            exponent: motion.exponent,
-            exponent_interval: [motion.exponent - reach, motion.exponent + reach],
+            map_error,
+            exponent,
+            exponent_interval,
             cycle_period: Some(cycle.period).filter(|&period| period > 1.0),
             cycle_frequencies: cycle.frequencies,
             cycle_error: size(&cycle.held_out),
             gains: MapGains::measure(&maps, &cycle, &scales, &ranks)?,
             motion,
-            pair_motion: MapMotion::of(&maps.of_two_lags),
-            remainder: CycleRemainder::of(&cycle, &view.values),
-            shape: SeriesShape::of(view, &ranks, longest_group),
+            remainder: CycleRemainder::of(&cycle),
+            shape: SeriesShape::of(view, &ranks, &record.groups),
         }))
     }
 
-    /// The probability that the series is chaotic, if some 44% of such series are.
+    /// The probability that the series is chaotic, if some 42% of such series are.
     pub fn chaos_probability(&self) -> f64 {
         let terms = self.terms().into_iter().zip(weights::WEIGHTS);
         let log_odds: f64 = terms.map(|((_, term), (_, [weight]))| term * weight).sum();

@@ -38,6 +38,7 @@ impl Regression {
             column.normalize_mut();
         }
         let (directions, tails) = (basis.rows(0, rows), basis.rows(rows, width));
+        // Those extra rows record how each direction was made from the columns.
         let shares = directions.tr_mul(&targets);
         let residuals = targets - directions * &shares;
         let free_shares = directions.row_iter().map(|row| 1.0 - row.norm_squared().min(MOST_LEVERAGE));

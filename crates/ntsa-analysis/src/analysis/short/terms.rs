@@ -1,16 +1,122 @@
 //! The named numbers whose weighted sum is the log odds of chaos.
+//!
+//! Each piece of evidence is graded from 0 to 1 between two limits, so that no extreme value can outvote the rest.
+//! A term is one grade, or the product of two, which reads as "and".
 
 use super::MapEvidence;
 
+/// 0 up to `none`, 1 from `full`, and a straight line between.
+fn grade(value: f64, none: f64, full: f64) -> f64 {
+    ((value - none) / (full - none)).clamp(0.0, 1.0)
+}
+
+/// The same on a log scale.
+fn grade_by_ratio(value: f64, none: f64, full: f64) -> f64 {
+    grade(value.ln(), none.ln(), full.ln())
+}
+
+/// The same on a scale that is straight near zero and a log far from it, for evidence that grows with length.
+fn grade_gently(value: f64, none: f64, full: f64) -> f64 {
+    let [value, none, full] = [value, none, full].map(|x| (x / 2.0).asinh());
+    grade(value, none, full)
+}
+
 impl MapEvidence {
-    /// The terms that [`chaos_probability`](Self::chaos_probability) weighs, with their names.
+    /// The terms that [`chaos_probability`](Self::chaos_probability) weighs, with their names. Each is from 0 to 1.
     pub fn terms(&self) -> Vec<(&'static str, f64)> {
-        let exponent = self.motion.exponent.max(self.motion.free_exponent);
+        let Self { gains, motion, remainder, shape, .. } = self;
+        let rows = self.rows as f64;
+
+        let few_rows = grade_by_ratio(rows, 55.0, 16.0);
+        let many_rows = grade_by_ratio(rows, 55.0, 250.0);
+        let in_groups = grade(self.groups as f64, 1.0, 5.0);
+
+        let nonlinear = grade_gently(gains.nats, -2.4, 4.3);
+        let very_nonlinear = grade_gently(gains.nats, 2.4, 55.0);
+        let nonlinear_in_one_lag = grade_gently(gains.nats_of_one_lag, -1.0, 4.3);
+        let nonlinear_in_two_lags = grade_gently(gains.nats_of_two_lags, -3.0, 10.0);
+        let beats_linear = grade(gains.over_linear, 0.0, 0.35);
+        let beats_seasons = grade_gently(gains.over_seasonal * rows, 0.0, 33.0);
+        let needs_history = grade(gains.over_one_lag, 0.0, 2.0);
+        let several_lags = grade(self.lags as f64, 1.0, 3.0);
+        let rough_map = grade_by_ratio(self.map_error, 0.27, 0.74);
+        let forced = f64::from(self.forcing_period.is_some());
+
+        let stretches = grade(motion.exponent, -0.05, 0.2);
+        let barely_damps = grade(motion.exponent, -1.0, -0.05);
+        let stretches_unevenly = grade(motion.standard_error, 0.0, 0.04);
+        let runs_chaotically = grade(motion.free_exponent, -0.05, 0.05);
+        let run_barely_damps = grade(motion.free_exponent, -1.0, -0.05);
+        let keeps_moving = grade(motion.free_spread, 0.0, 0.8);
+
+        let has_waves = f64::from(self.cycle_frequencies > 0);
+        let has_whole_period = grade_by_ratio(remainder.whole_period as f64, 1.0, 2.7);
+        let carries_over = grade_gently(remainder.carry_over, 0.0, 4.3);
+        let beats_repetition = grade_by_ratio(shape.recurrence_error / self.map_error, 0.74, 1.35);
+        let never_repeats = grade_by_ratio(shape.recurrence_error / self.map_error, 1.35, 3.3);
+
+        let bounded = grade_by_ratio(shape.kurtosis, 2.7, 1.8);
+        let alternates = grade(shape.correlation, 0.0, -0.7);
+        let smooth = grade(shape.correlation, 0.5, 0.9);
+        let irreversible = grade(shape.asymmetry * rows.sqrt(), 0.0, 10.0);
+        let neighbours_part = grade(shape.late_distance - shape.next_distance, 0.0, 0.4);
+        let neighbours_surely_part =
+            grade((shape.late_distance - shape.next_distance) * rows.sqrt(), 0.0, 7.0);
+        let neighbours_end_far = grade(shape.late_distance, -0.8, -0.2);
+
         vec![
             ("constant", 1.0),
-            ("beats linear", (self.gains.nats / 3.0).asinh().clamp(-1.0, 2.5)),
-            ("beats cycle", self.gains.over_cycle.clamp(-0.5, 0.3)),
-            ("exponent", exponent.clamp(-0.5, 0.15)),
+            ("few rows", few_rows),
+            ("many rows", many_rows),
+            ("in groups", in_groups),
+            // The map against its rivals.
+            ("nonlinear in ranks", grade_gently(gains.nats_on_ranks, -5.3, 2.4)),
+            ("nonlinear, in groups", nonlinear * in_groups),
+            ("nonlinear, beats seasons", nonlinear * beats_seasons),
+            ("nonlinear in one lag, smooth", nonlinear_in_one_lag * smooth),
+            ("nonlinear in one lag, has waves", nonlinear_in_one_lag * has_waves),
+            ("nonlinear in two lags, beats repetition", nonlinear_in_two_lags * beats_repetition),
+            ("nonlinear in two lags, run barely damps", nonlinear_in_two_lags * run_barely_damps),
+            ("beats linear, neighbours part", beats_linear * neighbours_part),
+            ("several lags", several_lags),
+            ("needs history, very nonlinear", needs_history * very_nonlinear),
+            ("needs history, beats linear", needs_history * beats_linear),
+            ("needs history, keeps moving", needs_history * keeps_moving),
+            ("needs history, bounded", needs_history * bounded),
+            ("needs history, carries over", needs_history * carries_over),
+            ("rough map", rough_map),
+            ("rough map, beats seasons", rough_map * beats_seasons),
+            ("rough map, never repeats", rough_map * never_repeats),
+            ("rough map, neighbours part", rough_map * neighbours_part),
+            ("rough map, bounded", rough_map * bounded),
+            ("rough map, irreversible", rough_map * irreversible),
+            ("rough map, of logs", rough_map * f64::from(self.takes_logs)),
+            // What the map does.
+            ("stretches, never repeats", stretches * never_repeats),
+            ("barely damps, stretches unevenly", barely_damps * stretches_unevenly),
+            ("runs chaotically, many rows", runs_chaotically * many_rows),
+            ("keeps moving, alternates", keeps_moving * alternates),
+            ("errs most where steep", grade(motion.steep_errors, 0.0, 0.6)),
+            ("forced", forced),
+            ("forced, run barely damps", forced * run_barely_damps),
+            // The fixed cycle.
+            ("a cycle fits", grade(self.cycle_error, 0.5, 0.0)),
+            ("has waves", has_waves),
+            ("has a whole period, alternates", has_whole_period * alternates),
+            ("departures reverse", grade(remainder.return_correlation, 0.0, -0.7)),
+            ("departures persist", grade(remainder.return_correlation, 0.0, 0.9)),
+            ("carries over, bounded", carries_over * bounded),
+            ("carries over, several lags", carries_over * several_lags),
+            // The series itself.
+            ("alternates", alternates),
+            ("persists", grade(shape.correlation, 0.0, 0.5)),
+            ("persists for two steps", grade(shape.second_correlation, 0.0, 0.6)),
+            ("smooth", smooth),
+            ("bounded, many rows", bounded * many_rows),
+            ("neighbours jump apart", grade(shape.next_distance - shape.state_distance, 0.0, 1.6)),
+            ("neighbours end far", neighbours_end_far),
+            ("neighbours end far, surely part", neighbours_end_far * neighbours_surely_part),
+            ("neighbours end far, bounded", neighbours_end_far * bounded),
         ]
     }
 }

@@ -9,6 +9,8 @@ use super::statistics::{mean_square, moment};
 /// The samples that are used, and the stretch of time that they may be spread over.
 const MOST_SAMPLES: usize = 256;
 const LONGEST_SPAN: usize = 1024;
+/// The missing values after each group: as many as any lag that is not kept within groups.
+const GROUP_GAP: usize = 24;
 /// Amounts less skewed than this are not worth trying as logs.
 const LEAST_SKEW: f64 = 0.3;
 /// A spread below this share of the largest value is rounding.
@@ -16,7 +18,7 @@ const LEAST_SPREAD: f64 = 1e-13;
 
 /// The latest samples as they were measured, as shares of the largest.
 pub(super) struct Record {
-    /// A missing value follows each group, so that no state spans two.
+    /// Missing values follow each group, so that no state or pair of samples spans two.
     values: Vec<f64>,
     pub groups: Vec<Range<usize>>,
     is_centred: bool,
@@ -45,7 +47,7 @@ impl Record {
         let (mut values, mut groups) = (Vec::new(), Vec::new());
         for group in kept.into_iter().rev() {
             groups.push(values.len()..values.len() + group.len());
-            values.extend(group.iter().map(|x| x / largest).chain([f64::NAN]));
+            values.extend(group.iter().map(|x| x / largest).chain([f64::NAN; GROUP_GAP]));
         }
         Self { values, groups, is_centred: series.is_centred() }
     }

@@ -1,4 +1,55 @@
-//! Provisional weights.
+//! Written by `cargo xtask fit short`. Do not edit it by hand.
 
-pub(super) const WEIGHTS: [(&str, [f64; 1]); 4] =
-    [("constant", [-2.5]), ("beats linear", [1.8]), ("beats cycle", [7.0]), ("exponent", [7.0])];
+/// Each term's weight in the log odds of chaos.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant)]
+pub(super) const WEIGHTS: [(&str, [f64; 1]); 48] = [
+    ("constant",                                [ -3.6044]),
+    ("few rows",                                [  1.0071]),
+    ("many rows",                               [ -1.7115]),
+    ("in groups",                               [  0.7583]),
+    ("nonlinear in ranks",                      [  0.7018]),
+    ("nonlinear, in groups",                    [ -1.9455]),
+    ("nonlinear, beats seasons",                [  1.3423]),
+    ("nonlinear in one lag, smooth",            [ -2.4605]),
+    ("nonlinear in one lag, has waves",         [ -0.7245]),
+    ("nonlinear in two lags, beats repetition", [  0.7441]),
+    ("nonlinear in two lags, run barely damps", [  0.7997]),
+    ("beats linear, neighbours part",           [  0.8195]),
+    ("several lags",                            [ -0.3771]),
+    ("needs history, very nonlinear",           [  1.1171]),
+    ("needs history, beats linear",             [  2.9674]),
+    ("needs history, keeps moving",             [ -2.4191]),
+    ("needs history, bounded",                  [ -1.9605]),
+    ("needs history, carries over",             [ -1.5118]),
+    ("rough map",                               [  0.7462]),
+    ("rough map, beats seasons",                [  1.1538]),
+    ("rough map, never repeats",                [ -1.6586]),
+    ("rough map, neighbours part",              [  0.6908]),
+    ("rough map, bounded",                      [  1.3234]),
+    ("rough map, irreversible",                 [ -0.7804]),
+    ("rough map, of logs",                      [ -0.6625]),
+    ("stretches, never repeats",                [  2.7999]),
+    ("barely damps, stretches unevenly",        [  0.9735]),
+    ("runs chaotically, many rows",             [  1.3876]),
+    ("keeps moving, alternates",                [  2.1325]),
+    ("errs most where steep",                   [  0.4290]),
+    ("forced",                                  [  0.8280]),
+    ("forced, run barely damps",                [ -1.1293]),
+    ("a cycle fits",                            [ -2.2755]),
+    ("has waves",                               [  0.2710]),
+    ("has a whole period, alternates",          [  1.7559]),
+    ("departures reverse",                      [  1.1254]),
+    ("departures persist",                      [ -0.8207]),
+    ("carries over, bounded",                   [  0.5146]),
+    ("carries over, several lags",              [  0.9144]),
+    ("alternates",                              [ -1.9457]),
+    ("persists",                                [  0.3239]),
+    ("persists for two steps",                  [ -1.2945]),
+    ("smooth",                                  [ -0.9505]),
+    ("bounded, many rows",                      [  1.5146]),
+    ("neighbours jump apart",                   [  1.3590]),
+    ("neighbours end far",                      [ -1.8666]),
+    ("neighbours end far, surely part",         [  1.4126]),
+    ("neighbours end far, bounded",             [  1.1714]),
+];

@@ -10,6 +10,8 @@ const PRECISE_SHARE: f64 = 0.2;
 /// The share of positive series whose errors are in proportion to their values.
 const LOGNORMAL_SHARE: f64 = 0.45;
 const ROUNDED_SHARE: f64 = 0.06;
+/// The share of series in which one sample is wrong by a few standard deviations.
+const BLUNDER_SHARE: f64 = 0.03;
 
 /// Adds errors, and returns their size as a share of the clean series' standard deviation.
 pub(super) fn disturb(values: &mut [f64], dice: &mut Dice) -> f64 {
@@ -23,9 +25,10 @@ pub(super) fn disturb(values: &mut [f64], dice: &mut Dice) -> f64 {
     };
     let is_lognormal = values.iter().all(|&x| x > 0.0) && dice.chance(LOGNORMAL_SHARE);
     let grain = dice.chance(ROUNDED_SHARE).then(|| spread * dice.between(0.05, 0.5));
+    let blunder = dice.chance(BLUNDER_SHARE).then(|| dice.whole(0, values.len() - 1));
     let mut squares = 0.0;
-    for value in values.iter_mut() {
-        let error = level * spread * dice.normal();
+    for (time, value) in values.iter_mut().enumerate() {
+        let error = spread * dice.normal() * if blunder == Some(time) { 2.0 } else { level };
         let seen = if is_lognormal { *value * libm::exp(error / mean.max(spread)) } else { *value + error };
         let seen = grain.map_or(seen, |grain| (seen / grain).round() * grain);
         squares += (seen - *value) * (seen - *value);

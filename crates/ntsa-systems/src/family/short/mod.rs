@@ -11,16 +11,16 @@ use regime::Regime;
 
 /// The share of each source of series.
 const SOURCES: [(f64, Source); 10] = [
-    (0.36, Source::Map(Regime::Chaos)),
-    (0.05, Source::DrivenMap(Regime::Chaos)),
+    (0.35, Source::Map(Regime::Chaos)),
+    (0.04, Source::DrivenMap(Regime::Chaos)),
     (0.03, Source::ChaoticFlow),
-    (0.13, Source::Map(Regime::Cycle)),
+    (0.12, Source::Map(Regime::Cycle)),
     (0.08, Source::Map(Regime::Torus)),
     (0.02, Source::CyclicFlow),
     (0.025, Source::DrivenMap(Regime::Rest)),
     (0.015, Source::DrivenMap(Regime::Cycle)),
     (0.01, Source::DrivenMap(Regime::Torus)),
-    (0.28, Source::Noise),
+    (0.31, Source::Noise),
 ];
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ enum Source {
 
 /// A random series of `len` samples, of the kinds that short records are, with up to about 35% measurement noise.
 ///
-/// Some 44% are chaotic: maps of one to four variables with random parameters, some forced or disturbed at random,
+/// Some 42% are chaotic: maps of one to four variables with random parameters, some forced or disturbed at random,
 /// and coarsely sampled flows. The rest are the same maps on cycles and invariant circles or shaken about a resting
 /// point, and noises of many sorts. A map is named by its largest Lyapunov exponent, the only one that is given.
 /// Those between 0.004 and 0.04 a step are left out, since no short record could show them.

@@ -1,4 +1,4 @@
-//! Series that are driven by noise.
+//! Series that are driven by noise, or by nothing but time.
 
 use std::f64::consts::TAU;
 
@@ -8,6 +8,7 @@ use super::{clean, moments};
 use crate::family::{Nature, Specimen, dice::Dice};
 
 const TRANSIENT: usize = 200;
+const OTHER_SHARE: f64 = 0.36;
 /// The share of linear noises that are seen through a curved scale.
 const SKEWED_SHARE: f64 = 0.2;
 
@@ -23,17 +24,23 @@ const LINEAR: [(&str, Maker); 8] = [
     ("trend", trend),
     ("season and noise", season),
 ];
-const OTHERS: [(&str, Nature, Maker); 6] = [
+const OTHERS: [(&str, Nature, Maker); 12] = [
     ("counts", Nature::Stochastic, counts),
     ("threshold autoregression", Nature::Stochastic, threshold),
     ("changing variance", Nature::Stochastic, volatile),
     ("pulses", Nature::Stochastic, pulses),
     ("two wells", Nature::Stochastic, two_wells),
     ("wandering cycle", Nature::NoisyCycle, wandering_cycle),
+    ("nonlinear moving average", Nature::Stochastic, nonlinear_average),
+    ("seasons on a drifting level", Nature::Stochastic, seasons_on_a_level),
+    ("seasons of varying size", Nature::NoisyCycle, seasons_of_varying_size),
+    ("transient", Nature::Changing, transient),
+    ("gliding cycle", Nature::Changing, gliding_cycle),
+    ("steps", Nature::Changing, steps),
 ];
 
 pub(super) fn draw(len: usize, dice: &mut Dice) -> Specimen {
-    if dice.chance(0.2) {
+    if dice.chance(OTHER_SHARE) {
         let (kind, nature, make) = dice.pick(&OTHERS);
         return clean(kind, nature, make(len, dice));
     }
@@ -165,4 +172,57 @@ fn wandering_cycle(len: usize, dice: &mut Dice) -> Vec<f64> {
         size = 0.8 * size + swing * dice.normal();
         exp(size) * pow(1.1 + sin(angle), sharpness)
     })
+}
+
+fn nonlinear_average(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let [echo, product, square] = [(); 3].map(|()| dice.between(-1.0, 1.0));
+    let (mut shock, is_bounded) = (0.0, dice.chance(0.5));
+    iterate(len, |_, _| {
+        let last = shock;
+        shock = if is_bounded { dice.between(-1.7, 1.7) } else { dice.normal() };
+        shock + echo * last + product * shock * last + 0.5 * square * last * last
+    })
+}
+
+/// A year of any shape, from smooth to jagged, with a spread of about 1.
+fn yearly_pattern(dice: &mut Dice) -> Vec<f64> {
+    let (period, roughness) = (dice.pick(&[2, 3, 4, 4, 6, 7, 12, 12, 12, 24]), dice.log_between(0.05, 1.0));
+    let month = |at: i32| cos(TAU * f64::from(at) / f64::from(period)) + roughness * dice.normal();
+    (0..period).map(month).collect()
+}
+
+/// As sales and visitors have.
+fn seasons_on_a_level(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let (pattern, level) = (yearly_pattern(dice), walk(len, dice));
+    let ((mean, spread), drift) = (moments(&level), dice.log_between(0.1, 3.0));
+    let (bend, pull) = (dice.between(-0.3, 0.6), drift / spread.max(f64::MIN_POSITIVE));
+    let sums = level.iter().zip(pattern.iter().cycle()).map(|(level, season)| pull * (level - mean) + season);
+    sums.map(|sum| if bend > 0.0 { exp(bend * sum / drift.max(1.0)) } else { sum }).collect()
+}
+
+/// As plankton blooms and epidemics have.
+fn seasons_of_varying_size(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let (pattern, sharpness) = (yearly_pattern(dice), dice.between(0.3, 1.5));
+    let (a, shaking) = (dice.between(0.3, 0.95), dice.log_between(0.03, 0.4));
+    let sizes = iterate(len, |last, _| a * last + shaking * dice.normal());
+    sizes.iter().zip(pattern.iter().cycle()).map(|(size, season)| exp(size + sharpness * season)).collect()
+}
+
+/// Growth or decay, with or without an oscillation.
+fn transient(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let rate = dice.sign() * dice.log_between(0.5, 20.0) / len as f64;
+    let turn = if dice.chance(0.6) { TAU / dice.log_between(2.0, 20.0) } else { 0.0 };
+    (0..len).map(|time| exp(rate * time as f64) * cos(turn * time as f64)).collect()
+}
+
+fn gliding_cycle(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let (turn, glide) = (TAU / dice.log_between(3.5, 20.0), dice.between(-0.25, 0.25) / len as f64);
+    (0..len).map(|time| time as f64).map(|time| sin(turn * time * (1.0 + glide * time))).collect()
+}
+
+/// A level that holds until it jumps.
+fn steps(len: usize, dice: &mut Dice) -> Vec<f64> {
+    let (rate, shaking) = (dice.log_between(0.02, 0.3), dice.log_between(0.01, 0.5));
+    let levels = iterate(len, |last, _| if dice.chance(rate) { dice.normal() } else { last });
+    levels.iter().map(|level| level + shaking * dice.normal()).collect()
 }
