@@ -7,6 +7,8 @@ pub mod flow;
 
 pub mod linear;
 
+pub mod stability;
+
 pub mod state;
 
 pub use error::Error;

@@ -1,9 +1,95 @@
 //! The Lyapunov exponents, from fitted models and the divergence curves together.
+//!
+//! The curves are a rough witness: their slope is often a fifth out, and can be several times too steep.
+//! So a model that forecasts closely is believed over them, a looser one must agree with them, and they stand alone
+//! only where no model fits.
 
 use ntsa_edm::{Error, Series};
-use ntsa_embedding::{Lyapunov, LyapunovOptions, joint_lyapunov_exponent};
+use ntsa_embedding::{
+    ExponentBasis, Lyapunov, LyapunovExponent, LyapunovOptions, Samples, internal::slopes_of_rise,
+    joint_lyapunov_exponent,
+};
+use ntsa_models::{Site, stability::Stability};
 
-/// The exponents of the state that `columns` make up. `options.dim` counts the delays of each column.
+/// A model with a smaller held-out error, in standard deviations, is a better witness than the curves.
+const CLOSE_FIT: f64 = 0.25;
+/// On known systems, the true exponent is typically this many times the curve's slope.
+const TRUTH_OVER_SLOPE: f64 = 1.08;
+/// Half the width of a 90% interval around that, in logs.
+const CURVE_DOUBT: f64 = 0.4;
+/// The curve agrees with the models if it is within this factor of their interval.
+const LEEWAY: f64 = 1.2;
+
+/// The exponents of the state that `columns` make up. `options.dim` counts the delays of each column in the curves.
 pub(crate) fn measure(columns: &[Series], options: &LyapunovOptions) -> Result<Lyapunov, Error> {
-    Ok(joint_lyapunov_exponent(columns, options)?)
+    let mut found = joint_lyapunov_exponent(columns, options)?;
+    if options.fit.is_some() {
+        return Ok(found);
+    }
+    let Some(model) = fit_models(columns, options)? else { return Ok(found) };
+    found.exponent = weigh(&found, &model);
+    let is_upheld = match &mut found.exponent {
+        Some(exponent) => {
+            exponent.per_time = options.dt.map(|dt| exponent.per_sample / dt);
+            exponent.basis != ExponentBasis::Curve
+        }
+        // Growth that nothing confirms is more likely the models' own than the system's.
+        None => model.low <= 0.0,
+    };
+    if is_upheld {
+        let largest = found.exponent.map_or(model.exponent, |exponent| exponent.per_sample);
+        found.spectrum = std::iter::once(largest).chain(model.spectrum.into_iter().skip(1)).collect();
+        (found.kaplan_yorke, found.local) = (model.kaplan_yorke, model.local);
+    }
+    Ok(found)
+}
+
+/// `None` if no model suits the series.
+fn fit_models(columns: &[Series], options: &LyapunovOptions) -> Result<Option<Stability>, Error> {
+    let samples = columns.iter().map(|&column| Samples::new(column)).collect::<Result<Vec<_>, _>>()?;
+    let site = |rows: std::ops::Range<usize>| Site {
+        columns: samples.iter().map(|samples| &samples.values()[rows.clone()]).collect(),
+        start: 0,
+    };
+    let sites: Vec<Site> = columns[0].group_ranges().map(site).collect();
+    match Stability::measure(&sites, &options.progress) {
+        Err(ntsa_models::Error::Cancelled) => Err(Error::Cancelled),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// The exponent that the curves and the models support together.
+fn weigh(curves: &Lyapunov, model: &Stability) -> Option<LyapunovExponent> {
+    let is_close = model.error < CLOSE_FIT;
+    let from_model = |mut exponent: LyapunovExponent, basis| {
+        (exponent.per_sample, exponent.low, exponent.high) = (model.exponent, model.low, model.high);
+        exponent.basis = basis;
+        exponent
+    };
+    match curves.exponent {
+        Some(slope) if model.low <= 0.0 => (!is_close).then_some(slope),
+        Some(slope) if agree(slope, model) => {
+            Some(blended(from_model(slope, ExponentBasis::ModelAndCurve), model))
+        }
+        Some(slope) => (model.is_chaotic && is_close).then(|| from_model(slope, ExponentBasis::Model)),
+        None if model.is_chaotic => Some(from_model(slopes_of_rise(curves)?, ExponentBasis::Model)),
+        None => None,
+    }
+}
+
+fn agree(slope: LyapunovExponent, model: &Stability) -> bool {
+    (model.low / LEEWAY..model.high * LEEWAY).contains(&(TRUTH_OVER_SLOPE * slope.per_sample))
+}
+
+/// Moves an imprecise model's exponent towards the curve's, weighing each by the inverse square of its doubt.
+fn blended(mut exponent: LyapunovExponent, model: &Stability) -> LyapunovExponent {
+    if model.error > Stability::PRECISE_ERROR {
+        let doubt = (model.high / model.low).ln() / 2.0;
+        let weight = doubt.powi(2) / (doubt.powi(2) + CURVE_DOUBT.powi(2));
+        let by_curve = TRUTH_OVER_SLOPE * exponent.rosenstein_per_sample;
+        exponent.per_sample *= (by_curve / model.exponent).powf(weight);
+        exponent.low = exponent.low.min(exponent.per_sample / LEEWAY);
+        exponent.high = exponent.high.max(exponent.per_sample * LEEWAY);
+    }
+    exponent
 }

@@ -57,6 +57,7 @@ impl Job for Lyapunov {
     type Found = Parting;
 
     fn find(&self, task: &mut Task) -> Result<Parting> {
+        self.spacing.screen_columns(task);
         let columns = match self.spacing.column.as_deref() {
             Some(list) => task.columns(list)?,
             None => vec![task.column(None)?],

@@ -12,8 +12,8 @@ const LEAST_RISE: f64 = 0.8;
 /// The most by which the slopes of the two halves may differ, as a share of the whole slope. Noise that
 /// spreads by a power of time bends more.
 const MAX_BEND: f64 = 0.65;
-/// On known systems, nine in ten true exponents lie between these multiples of a straight stretch's slope.
-const TRUTH_OVER_SLOPE: [f64; 2] = [0.4, 1.5];
+/// On known systems, over nine in ten true exponents lie between these multiples of a straight stretch's slope.
+const TRUTH_OVER_SLOPE: [f64; 2] = [0.5, 1.5];
 /// The share of a curve's whole rise that counts as most of it.
 const RISEN: f64 = 0.75;
 
