@@ -56,7 +56,14 @@ fn henon_has_two_exponents_in_any_units() {
             found.spectrum
         );
     }
-    assert_finds(&measure(&x[..100]).unwrap(), HENON[0], 0.25);
+}
+
+#[test]
+fn intervals_hold_for_most_short_orbits() {
+    let x = System::Henon.series(2000).unwrap();
+    let holds = |found: &Stability| found.is_chaotic && (found.low..found.high).contains(&HENON[0]);
+    let held = x.chunks(100).map(|orbit| measure(orbit).unwrap()).filter(holds).count();
+    assert!(held >= 16, "{held} of 20");
 }
 
 #[test]

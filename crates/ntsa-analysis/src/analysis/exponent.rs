@@ -15,8 +15,8 @@ use ntsa_models::{Site, stability::Stability};
 const CLOSE_FIT: f64 = 0.25;
 /// On known systems, the true exponent is typically this many times the curve's slope.
 const TRUTH_OVER_SLOPE: f64 = 1.08;
-/// Half the width of a 90% interval around that, in logs.
-const CURVE_DOUBT: f64 = 0.4;
+/// The curve's share in a geometric mean with an imprecise model.
+const CURVE_WEIGHT: f64 = 0.3;
 /// The curve agrees with the models if it is within this factor of their interval.
 const LEEWAY: f64 = 1.2;
 
@@ -81,15 +81,13 @@ fn agree(slope: LyapunovExponent, model: &Stability) -> bool {
     (model.low / LEEWAY..model.high * LEEWAY).contains(&(TRUTH_OVER_SLOPE * slope.per_sample))
 }
 
-/// Moves an imprecise model's exponent towards the curve's, weighing each by the inverse square of its doubt.
+/// Moves an imprecise model's exponent towards a lower one from the curve. Both witnesses tend to err upwards where
+/// the state is poorly resolved, so a higher one is no news.
 fn blended(mut exponent: LyapunovExponent, model: &Stability) -> LyapunovExponent {
-    if model.error > Stability::PRECISE_ERROR {
-        let doubt = (model.high / model.low).ln() / 2.0;
-        let weight = doubt.powi(2) / (doubt.powi(2) + CURVE_DOUBT.powi(2));
-        let by_curve = TRUTH_OVER_SLOPE * exponent.rosenstein_per_sample;
-        exponent.per_sample *= (by_curve / model.exponent).powf(weight);
+    let curve_over_model = TRUTH_OVER_SLOPE * exponent.rosenstein_per_sample / model.exponent;
+    if model.error > Stability::PRECISE_ERROR && curve_over_model < 1.0 {
+        exponent.per_sample *= curve_over_model.powf(CURVE_WEIGHT);
         exponent.low = exponent.low.min(exponent.per_sample / LEEWAY);
-        exponent.high = exponent.high.max(exponent.per_sample * LEEWAY);
     }
     exponent
 }

@@ -2,11 +2,11 @@
 //!
 //! 1. **Models.** As in a [`Flow`](crate::flow::Flow), the state is the last window of samples on its principal
 //!    axes, and a kernel regression maps it to the next few samples. Windows of several lengths are tried, and the
-//!    three that forecast held-out samples best are fitted to the whole record. If their exponents differ, two are
-//!    fitted again with more kernels, which gather where the errors were.
+//!    three that forecast held-out samples best are fitted to the whole record.
 //! 2. **The largest exponent.** Each model's Jacobians carry a small disturbance along the data, and its mean log
-//!    growth is that model's exponent. The estimate is their median. The interval allows for their scatter, for the
-//!    variation along the record, and for the size of their errors.
+//!    growth is that model's exponent. If the three agree, the estimate is their median. If not, it comes from one
+//!    much larger model, whose kernels gather where the best of them erred. The interval allows for the models'
+//!    scatter, for the size of their errors, and for the variation along the record.
 //! 3. **Chaos.** Noise that shakes a stable system can look like growth along the data. So the models also run
 //!    freely. Those runs must resemble the data, and disturbances must grow along them too.
 //! 4. **The spectrum.** A window has more coordinates than the system, and each extra one adds a spurious exponent
@@ -81,7 +81,7 @@ impl Stability {
         let record = Record::new(sites)?;
         let panel = Panel::fit(&record, progress)?;
         let (rate, [low, high], is_chaotic) =
-            (panel.rate(), panel.interval(&record), panel.finds_chaos(&record));
+            (panel.rate, panel.interval(&record), panel.finds_chaos(&record));
         progress.check()?;
         let spectrum_and_dimension = || {
             if panel.error > Self::PRECISE_ERROR {

@@ -11,6 +11,8 @@ const REGIONS: usize = 24;
 const MAX_MISMATCH: f64 = 0.35;
 /// A run is lost at a state this many times as strange as any in the data.
 const STRANGER_THAN_DATA: f64 = 4.0;
+/// Nor is it lost at a smaller [`strangeness`] than this, since a short record leaves gaps on its own attractor.
+const NEVER_LOST: f64 = 0.02;
 const RUNS: usize = 4;
 
 /// Disturbances of a window that are kept at right angles, so that the first `k` span the fastest growing volume.
@@ -87,8 +89,7 @@ impl Track {
 
 /// How far the kernel at the nearest centre falls short of 1, which goes with the squared distance to it.
 fn strangeness(scratch: &Scratch) -> f64 {
-    const ROUNDING: f64 = 1e-6;
-    position_of_greatest(&scratch.kernels).map_or(1.0, |nearest| 1.0 - scratch.kernels[nearest]) + ROUNDING
+    position_of_greatest(&scratch.kernels).map_or(1.0, |nearest| 1.0 - scratch.kernels[nearest])
 }
 
 /// The steps that disturbances need to turn to their lasting directions.
@@ -125,7 +126,7 @@ pub(super) fn along_data(emulator: &Emulator, record: &Record, count: usize, ste
 /// `None` unless they resemble the `data`: they stay near states that were seen, and share their time out alike.
 pub(super) fn along_runs(emulator: &Emulator, record: &Record, data: &Track, steps: usize) -> Option<Track> {
     let span = emulator.design.span;
-    let lost_beyond = STRANGER_THAN_DATA * data.strangeness;
+    let lost_beyond = (STRANGER_THAN_DATA * data.strangeness).max(NEVER_LOST);
     let (mut track, mut scratch) = (Track::default(), Scratch::default());
     let settling = 2 * settling_steps(emulator, record);
     for origin in spread(&record.origins(span, 0).collect::<Vec<_>>(), RUNS) {

@@ -3,7 +3,7 @@
 use ntsa_embedding::Progress;
 use rayon::prelude::*;
 
-use super::emulator::{Emulator, Size};
+use super::emulator::Size;
 use super::record::Record;
 use super::search::{Scored, Search};
 use super::witness::{Witness, mean};
@@ -11,8 +11,8 @@ use crate::Error;
 
 const WITNESSES: usize = 3;
 const SMALL: Size = Size { origins: 2200, centres: 320 };
-const LARGE: Size = Size { origins: 3500, centres: 700 };
-/// Larger models are fitted if the exponents of the small ones differ by more than this share.
+const LARGE: Size = Size { origins: 4500, centres: 900 };
+/// A large model is fitted if the exponents of the small ones differ by more than this share.
 const AGREEMENT: f64 = 0.06;
 /// A model with a greater error, in standard deviations, has found no rule.
 const USELESS_ERROR: f64 = 0.75;
@@ -45,6 +45,8 @@ pub(super) struct Panel {
     pub witnesses: Vec<Witness>,
     /// The best design's held-out error, in standard deviations.
     pub error: f64,
+    /// The largest exponent.
+    pub rate: f64,
 }
 
 impl Panel {
@@ -56,47 +58,41 @@ impl Panel {
         if error > USELESS_ERROR {
             return Err(Error::Unsuited("the series is too unpredictable for a model".into()));
         }
-        let hear = |designs: &[Scored], size: Size, pilot: Option<&Emulator>| {
-            let fit = |&design: &Scored| progress.check().map(|()| Witness::fit(record, design, size, pilot));
-            let fits = designs.par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
-            Ok::<Vec<Witness>, Error>(fits.into_iter().flatten().collect())
-        };
-        let small = Self { witnesses: hear(&designs, SMALL, None)?, error };
-        if small.witnesses.is_empty() {
+        let fit = |&design: &Scored| progress.check().map(|()| Witness::fit(record, design, SMALL, None));
+        let fits = designs.par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
+        let witnesses: Vec<Witness> = fits.into_iter().flatten().collect();
+        if witnesses.is_empty() {
             return Err(too_gappy());
         }
-        let [least, most] = small.extremes();
+        let rate = median(witnesses.iter().map(|witness| witness.rate).collect());
+        let mut panel = Self { witnesses, rate, error };
+
+        let [least, most] = panel.extremes();
         let could_gain = record.len() > SMALL.origins && most * record.cycle > NO_GROWTH;
-        if !could_gain || most - least <= AGREEMENT * most {
-            return Ok(small);
+        if could_gain && most - least > AGREEMENT * most {
+            progress.check()?;
+            if let Some(large) = Witness::fit(record, enlarged(&designs), LARGE, Some(&panel.best().emulator))
+            {
+                panel.rate = large.rate;
+                panel.witnesses.insert(0, large);
+                panel.witnesses.truncate(WITNESSES);
+            }
         }
-        designs.truncate(WITNESSES - 1);
-        let mut witnesses = hear(&designs, LARGE, Some(&small.best().emulator))?;
-        witnesses.extend(small.witnesses);
-        witnesses.truncate(WITNESSES);
-        Ok(Self { witnesses, error })
+        Ok(panel)
     }
 
     pub fn best(&self) -> &Witness {
         &self.witnesses[0]
     }
 
-    fn rates(&self) -> impl Iterator<Item = f64> {
-        self.witnesses.iter().map(|witness| witness.rate)
-    }
-
     fn extremes(&self) -> [f64; 2] {
-        [self.rates().fold(f64::INFINITY, f64::min), self.rates().fold(f64::NEG_INFINITY, f64::max)]
+        let rates = self.witnesses.iter().map(|witness| witness.rate);
+        [rates.clone().fold(f64::INFINITY, f64::min), rates.fold(f64::NEG_INFINITY, f64::max)]
     }
 
-    /// The largest exponent.
-    pub fn rate(&self) -> f64 {
-        median(self.rates().collect())
-    }
-
-    /// Its 90% interval. That of a positive exponent is in ratios, since the models' errors scale with it.
+    /// The exponent's 90% interval. That of a positive one is in ratios, since the models' errors scale with it.
     pub fn interval(&self, record: &Record) -> [f64; 2] {
-        let (rate, [least, most]) = (self.rate(), self.extremes());
+        let (rate, [least, most]) = (self.rate, self.extremes());
         let errors: Vec<f64> = self.witnesses.iter().map(|witness| witness.standard_error).collect();
         let sampling = STANDARD_ERRORS * mean(&errors);
         if least <= 0.0 || rate * record.cycle <= NO_GROWTH {
@@ -117,12 +113,28 @@ impl Panel {
     }
 
     pub fn finds_chaos(&self, record: &Record) -> bool {
-        let rate = self.rate();
+        let rate = self.rate;
         let is_positive = self.interval(record)[0] > LEAST_LOW_END * rate.abs();
         is_positive
             && self.error < VAGUE_ERROR
             && self.free_rate().is_some_and(|free| free > LEAST_FREE_SHARE * rate)
     }
+}
+
+/// The design for a large model, from those of the small ones, best first.
+///
+/// Designs are tried on few kernels, which favours short windows, and a window that is too short to fix the state
+/// stretches too much. So the longer of the best two is taken. More kernels can each be narrower.
+fn enlarged(designs: &[Scored]) -> Scored {
+    const NARROWING: f64 = 0.65;
+    const STIFFENING: f64 = 3.0;
+    let mut longer = match *designs {
+        [best, second, ..] if second.design.span > best.design.span => second,
+        _ => designs[0],
+    };
+    longer.design.length *= NARROWING;
+    longer.design.ridge *= STIFFENING;
+    longer
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

@@ -11,16 +11,16 @@ const WORSE_THAN_BEST: f64 = 4.0;
 /// The leading exponents for each row, with the spurious ones set aside as the [module](super) says.
 pub(super) fn agreed(panel: &Panel, record: &Record) -> Vec<f64> {
     let is_chaotic = panel.finds_chaos(record);
-    let good =
-        panel.witnesses.par_iter().filter(|witness| witness.error <= WORSE_THAN_BEST * panel.best().error);
+    let least_error = panel.witnesses.iter().map(|witness| witness.error).fold(f64::INFINITY, f64::min);
+    let good = panel.witnesses.par_iter().filter(|witness| witness.error <= WORSE_THAN_BEST * least_error);
     let spectra: Vec<Vec<f64>> = good.map(|witness| witness.spectrum(record)).collect();
-    let mut spectrum = vec![panel.rate()];
+    let mut spectrum = vec![panel.rate];
     for place in 1..spectra.iter().map(Vec::len).min().unwrap_or(0) {
         let lowest = spectra.iter().map(|exponents| exponents[place]).fold(spectrum[place - 1], f64::min);
         let is_known = if is_chaotic {
             spectrum.iter().sum::<f64>() >= 0.0
         } else {
-            is_zero(panel.rate(), record) && is_zero(lowest, record)
+            is_zero(panel.rate, record) && is_zero(lowest, record)
         };
         if !is_known {
             break;
