@@ -41,6 +41,14 @@ fn valid_steps(flow: &Flow, seen: &[f64]) -> usize {
     origins.iter().enumerate().map(valid).sum::<usize>() / origins.len()
 }
 
+#[test]
+fn a_quick_fit_still_follows_lorenz() {
+    let options = FitOptions { quick: true, ..Default::default() };
+    let flow = Flow::fit(&[Site::of(&LORENZ[..1500])], &options).unwrap();
+    let steps = valid_steps(&flow, &LORENZ);
+    assert!(steps > 110, "{steps}");
+}
+
 // A Lyapunov time is about 55 samples.
 #[test]
 fn lorenz_stays_valid_for_several_lyapunov_times() {
