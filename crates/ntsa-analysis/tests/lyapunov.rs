@@ -54,6 +54,14 @@ fn several_columns_are_one_state() {
 }
 
 #[test]
+fn the_curve_alone_gives_its_own_slope_and_no_spectrum() {
+    let found = Lyapunov { curve_only: true, ..of("x") }.run(&table(System::Henon, 2000)).unwrap();
+    let exponent = found.exponent.unwrap();
+    assert_eq!((exponent.basis, exponent.per_sample), (ExponentBasis::Curve, exponent.rosenstein_per_sample));
+    assert!((exponent.per_sample - 0.419).abs() < 0.04 && found.spectrum.is_empty(), "{exponent:?}");
+}
+
+#[test]
 fn a_cycle_has_a_zero_in_its_spectrum_and_no_exponent() {
     let found = of("x").run(&table(System::VanDerPol, 1500)).unwrap();
     assert!(found.exponent.is_none() && found.spectrum[0].abs() < 1e-3, "{:?}", found.spectrum);

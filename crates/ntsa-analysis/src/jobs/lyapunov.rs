@@ -33,8 +33,11 @@ pub struct Lyapunov {
     /// Give the curve's slope over exactly these steps, and fit no model
     #[arg(long, value_name = "A-B")]
     pub fit: Option<Steps>,
+    /// Fit no model, which is quicker: the exponent is the slope of the curve's straight stretch
+    #[arg(long)]
+    pub curve_only: bool,
     /// Give the local stability through time as the rows, instead of the curves
-    #[arg(long, conflicts_with = "fit")]
+    #[arg(long, conflicts_with_all = ["fit", "curve_only"])]
     pub local: bool,
     /// States whose neighbours are followed
     #[arg(long, value_name = "N|all", default_value_t = Self::default().queries)]
@@ -44,7 +47,15 @@ pub struct Lyapunov {
 impl Default for Lyapunov {
     fn default() -> Self {
         let queries = Amount(LyapunovOptions::default().queries);
-        Self { spacing: Spacing::default(), dim: None, max_steps: None, fit: None, local: false, queries }
+        Self {
+            spacing: Spacing::default(),
+            dim: None,
+            max_steps: None,
+            fit: None,
+            curve_only: false,
+            local: false,
+            queries,
+        }
     }
 }
 
@@ -77,14 +88,18 @@ impl Job for Lyapunov {
             ..Default::default()
         };
         let series: Vec<Series> = columns.iter().map(|column| column.series).collect();
-        let found = exponent::measure(&series, &options)?;
+        let found = if self.curve_only {
+            method::joint_lyapunov_exponent(&series, &options)?
+        } else {
+            exponent::measure(&series, &options)?
+        };
         if let Some(stride) = found.steps.get(1).filter(|&&stride| stride > 1) {
             task.note(format!(
                 "the curves are long, so they have one step in {stride}; --max-steps gives every step"
             ));
         }
         if self.local && found.local.is_none() {
-            task.note("no model fits the series, so it has no local stability");
+            task.note("no model stands behind the exponent, so there is no local stability");
         }
         Ok(Parting { found, columns: series.len(), has_local_rows: self.local })
     }
@@ -160,10 +175,9 @@ fn exponent_findings(exponent: LyapunovExponent, about: &About) -> Vec<Finding> 
     let with_time = |per_sample: f64| rate(per_sample, about.step.as_ref());
     let [first, last] = exponent.step_range;
     let source = match exponent.basis {
-        ExponentBasis::GivenSteps => "the slope of Rosenstein's curve",
         ExponentBasis::Model => "from fitted models; the curves do not confirm it",
         ExponentBasis::ModelAndCurve => "from fitted models; the curves agree",
-        _ => "the slope of Rosenstein's curve, since no model fits",
+        _ => "the slope of Rosenstein's curve",
     };
     let mut findings = vec![Finding::new("Exponent", with_time(exponent.per_sample)).because(source)];
     if exponent.basis != ExponentBasis::GivenSteps {

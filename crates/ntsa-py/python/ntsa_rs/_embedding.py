@@ -193,7 +193,7 @@ def lyapunov_exponent(
     """Rosenstein's and Kantz's curves, and the largest exponent if neighbours part exponentially.
 
     With `dt`, the time between samples, it is also given for each unit of time. With `fit`, it is the
-    slope of Rosenstein's curve from one given step to another.
+    slope of Rosenstein's curve from one given step to another. It fits no model; `lyapunov` does.
     """
     given = merged(options, dim=dim, lag=lag, dt=dt, theiler=theiler, max_steps=max_steps, seed=seed)
-    return cast(Lyapunov, run("lyapunov", x, fit=fit, queries=_amount(n_query), **given))
+    return cast(Lyapunov, run("lyapunov", x, fit=fit, curve_only=True, queries=_amount(n_query), **given))

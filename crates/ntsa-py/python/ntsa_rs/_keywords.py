@@ -147,6 +147,7 @@ class LyapunovOptions(_Spacing, total=False):
     dim: int | None
     max_steps: int | None
     fit: tuple[int, int] | str | None
+    curve_only: bool
     local: bool
     queries: Amount
 
