@@ -6,6 +6,7 @@ use libm::{exp, sin};
 
 use super::catalogue::OSCILLATORS;
 use super::dice::Dice;
+use super::instrument::disturb;
 use super::signal::{
     Pulse, Source, Wave, Waveform, add, cycle_length, distort, mean_interval, peaks, smooth, specimen,
     spread, standard,
@@ -13,16 +14,24 @@ use super::signal::{
 use super::twins::Twins;
 use super::{Nature, Specimen};
 
+/// The share of recordings in which the subject moves.
+const DISTURBED_SHARE: f64 = 0.3;
+
 pub(super) fn noisy_cycle(dice: &mut Dice, len: usize) -> Specimen {
-    let sources: [(f64, Source); 6] = [
+    let sources: [(f64, Source); 7] = [
         (3.0, diffusing_phase),
         (3.0, shaken_oscillator),
         (3.0, heartbeat),
         (2.0, blood_pressure),
         (2.0, breathing),
         (2.0, gait),
+        (3.0, driven_pulse),
     ];
-    dice.weighted(&sources)(dice, len)
+    let mut drawn = dice.weighted(&sources)(dice, len);
+    if dice.chance(DISTURBED_SHARE) {
+        disturb(dice, &mut drawn.values);
+    }
+    drawn
 }
 
 fn cycle(kind: &'static str, period: f64, values: Vec<f64>) -> Specimen {
@@ -180,6 +189,24 @@ fn blood_pressure(dice: &mut Dice, len: usize) -> Specimen {
     let beats = Beats::draw(dice, len, period, jitter, premature);
     let values = beats.pulses(len, varied(dice, &WAVES));
     beats.wandering(dice, "blood pressure", values, 0.2)
+}
+
+/// A steady pulse whose size follows a second rhythm, as under a pacemaker and a ventilator, or with a stride.
+fn driven_pulse(dice: &mut Dice, len: usize) -> Specimen {
+    let (period, jitter) = (cycle_length(dice, len, 15.0), dice.log_between(0.002, 0.03));
+    let beats = Beats::draw(dice, len, period, jitter, 0.0);
+    let (slow_period, slow_jitter) = (period * dice.log_between(2.5, 9.0), dice.log_between(0.01, 0.15));
+    let slow_shape = Waveform::draw(dice, 3);
+    let slow = standard(
+        Beats::draw(dice, len, slow_period, slow_jitter, 0.0).stretched(len, |phase| slow_shape.at(phase)),
+    );
+    let waves = Pulse::draw(dice, period, 3).waves;
+    let mut values = beats.pulses(len, waves);
+    let swell = dice.between(0.05, 0.3);
+    values.iter_mut().zip(&slow).for_each(|(value, slow)| *value *= exp(swell * slow));
+    let mut values = standard(values);
+    add(&mut values, dice.between(-0.4, 0.4), &slow);
+    beats.wandering(dice, "driven pulse", values, 0.1)
 }
 
 fn breathing(dice: &mut Dice, len: usize) -> Specimen {

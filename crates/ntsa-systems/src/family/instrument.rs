@@ -2,7 +2,7 @@
 
 use super::Specimen;
 use super::dice::Dice;
-use super::signal::{add, smooth, spread, white};
+use super::signal::{add, mean, smooth, spread, white};
 
 const NOISY_SHARE: f64 = 2.0 / 3.0;
 const COLOURED_SHARE: f64 = 0.2;
@@ -40,6 +40,22 @@ fn round(specimen: &mut Specimen, bits: usize) {
         specimen.noise = libm::hypot(specimen.noise, error);
         for value in &mut specimen.values {
             *value = low + step * ((*value - low) / step).round();
+        }
+    }
+}
+
+/// What a loose sensor does: its gain wanders, and a few bursts of movement are far larger than the signal.
+pub(super) fn disturb(dice: &mut Dice, values: &mut [f64]) {
+    let (len, size, level) = (values.len(), spread(values), mean(values));
+    let (swell, timescale) = (dice.between(0.0, 0.4), len as f64 * dice.log_between(0.005, 0.05));
+    for (value, gain) in values.iter_mut().zip(smooth(dice, len, timescale, 2)) {
+        *value = level + (*value - level) * libm::exp(swell * gain);
+    }
+    for _ in 0..dice.whole(0, 3) {
+        let (middle, width) = (dice.between(0.0, len as f64), len as f64 * dice.log_between(0.003, 0.03));
+        let (height, timescale) = (size * dice.log_between(1.0, 6.0), width * dice.log_between(0.05, 1.0));
+        for (at, (value, shake)) in values.iter_mut().zip(smooth(dice, len, timescale, 2)).enumerate() {
+            *value += height * shake * libm::exp(-((at as f64 - middle) / width).powi(2));
         }
     }
 }

@@ -9,10 +9,10 @@ const SHORTEST: usize = 100;
 
 /// Each source, and its share of the family in percent.
 const SOURCES: [(f64, Source); 9] = [
-    (30.0, deterministic::chaotic_flow),
-    (8.0, deterministic::chaotic_map),
+    (28.0, deterministic::chaotic_flow),
+    (7.0, deterministic::chaotic_map),
     (4.0, deterministic::periodic),
-    (5.0, tones::periodic),
+    (8.0, tones::periodic),
     (3.0, deterministic::quasi_periodic),
     (4.0, tones::quasi_periodic),
     (18.0, cycles::noisy_cycle),
@@ -22,7 +22,7 @@ const SOURCES: [(f64, Source); 9] = [
 
 /// Draws a series that imitates a real recording, and says what is true of it.
 ///
-/// About 38% are chaotic, 9% periodic, 7% quasi-periodic, 18% noisy cycles, 18% stochastic and 10%
+/// About 35% are chaotic, 12% periodic, 7% quasi-periodic, 18% noisy cycles, 18% stochastic and 10%
 /// changing. Equations get random parameters and are labelled by the Lyapunov exponents measured along
 /// their orbit, which are good to a few percent. For a delay equation these are only the largest few.
 /// Two thirds of the series carry measurement noise, from 0.2% to 20%, and some are rounded to 6 to 12

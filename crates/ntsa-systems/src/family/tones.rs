@@ -2,15 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use libm::{sin, tanh};
+use libm::{exp, sin, tanh};
 
 use super::dice::Dice;
 use super::instrument::add_noise;
-use super::signal::{Pulse, Source, Waveform, cycle_length, specimen};
+use super::signal::{Pulse, Source, Waveform, add, cycle_length, smooth, specimen, standard};
 use super::{Nature, Specimen};
 
 pub(super) fn periodic(dice: &mut Dice, len: usize) -> Specimen {
-    dice.pick::<Source>(&[waveform, edged_wave, pulse_train, buried_cycle, buried_cycle])(dice, len)
+    dice.pick::<Source>(&[waveform, edged_wave, pulse_train, buried_cycle, buried_cycle, season, season])(
+        dice, len,
+    )
 }
 
 pub(super) fn quasi_periodic(dice: &mut Dice, len: usize) -> Specimen {
@@ -65,6 +67,32 @@ fn buried_cycle(dice: &mut Dice, len: usize) -> Specimen {
     let level = dice.log_between(0.2, 2.0);
     add_noise(dice, &mut cycle, level, 0.5);
     cycle
+}
+
+/// A year, a week or a day in weather, traffic or sales, on a level that wanders and may grow.
+fn season(dice: &mut Dice, len: usize) -> Specimen {
+    let fitting: Vec<f64> = [4.0, 7.0, 12.0, 12.0, 24.0, 52.18, 365.25]
+        .into_iter()
+        .filter(|period| 7.0 * period < len as f64)
+        .collect();
+    let period = dice.pick(&fitting);
+    let shape = Waveform::draw(dice, (period as usize / 2).min(6));
+    let mut values = standard((0..len).map(|at| shape.at(at as f64 / period)).collect());
+    let (wander, timescale) = (dice.log_between(0.1, 2.0), period * dice.log_between(0.1, 8.0));
+    add(&mut values, wander, &smooth(dice, len, timescale, 1));
+    let (rise, bend) = if dice.chance(0.5) {
+        (dice.between(-8.0, 8.0), dice.between(0.01, 0.08))
+    } else {
+        (0.0, dice.between(0.01, 0.4))
+    };
+    let mut cycle = repeating("season", period, values);
+    let level = dice.log_between(0.05, 0.8);
+    add_noise(dice, &mut cycle, level, 0.3);
+    for (at, value) in cycle.values.iter_mut().enumerate() {
+        *value = exp(bend * (*value + rise * at as f64 / len as f64));
+    }
+    // The wandering is noise too.
+    Specimen { noise: libm::hypot(level, wander).max(0.2), ..cycle }
 }
 
 /// A number in the range that is not near a simple fraction, so that two tones do not soon repeat.

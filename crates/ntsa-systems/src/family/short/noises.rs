@@ -12,6 +12,8 @@ const OTHER_SHARE: f64 = 0.36;
 /// The share of linear noises that are seen through a curved scale.
 const SKEWED_SHARE: f64 = 0.2;
 
+const SEASON: &str = "season and noise";
+
 type Maker = fn(usize, &mut Dice) -> Vec<f64>;
 
 const LINEAR: [(&str, Maker); 8] = [
@@ -22,7 +24,7 @@ const LINEAR: [(&str, Maker); 8] = [
     ("power law", power_law),
     ("walk", walk),
     ("trend", trend),
-    ("season and noise", season),
+    (SEASON, season),
 ];
 const OTHERS: [(&str, Nature, Maker); 12] = [
     ("counts", Nature::Stochastic, counts),
@@ -32,7 +34,7 @@ const OTHERS: [(&str, Nature, Maker); 12] = [
     ("two wells", Nature::Stochastic, two_wells),
     ("wandering cycle", Nature::NoisyCycle, wandering_cycle),
     ("nonlinear moving average", Nature::Stochastic, nonlinear_average),
-    ("seasons on a drifting level", Nature::Stochastic, seasons_on_a_level),
+    ("seasons on a drifting level", Nature::Periodic, seasons_on_a_level),
     ("seasons of varying size", Nature::NoisyCycle, seasons_of_varying_size),
     ("transient", Nature::Changing, transient),
     ("gliding cycle", Nature::Changing, gliding_cycle),
@@ -45,13 +47,14 @@ pub(super) fn draw(len: usize, dice: &mut Dice) -> Specimen {
         return clean(kind, nature, make(len, dice));
     }
     let (kind, make) = dice.pick(&LINEAR);
+    let nature = if kind == SEASON { Nature::Periodic } else { Nature::Stochastic };
     let mut values = make(len, dice);
     if !dice.chance(SKEWED_SHARE) {
-        return clean(kind, Nature::Stochastic, values);
+        return clean(kind, nature, values);
     }
     let ((mean, spread), bend) = (moments(&values), dice.between(0.2, 1.1));
     values.iter_mut().for_each(|x| *x = exp(bend * (*x - mean) / spread.max(f64::MIN_POSITIVE)));
-    clean("skewed noise", Nature::Stochastic, values)
+    clean("skewed noise", nature, values)
 }
 
 /// Iterates a rule of the two latest values, past its transient.
