@@ -14,6 +14,9 @@ use crate::{Samples, Series, samples::mean};
 const SHORTEST: usize = 256;
 const BLOCKS: usize = 256;
 const SHAPES: usize = 56;
+/// The blocks whose extremes refine a drift, and the most shapes that so few can refine.
+const LONG_BLOCKS: usize = 24;
+const MOST_REFINED_SHAPES: usize = 6;
 /// The most shapes in a drift, which is about six waves in the record.
 const MOST_SHAPES: usize = 16;
 /// The line and the parabola. Under white noise, anything more is the signal itself.
@@ -32,6 +35,8 @@ const GAP: f64 = 25.0;
 const BEYOND_A_WALK: f64 = 12.0;
 /// The shapes that follow are level if they have at most this many times the variance of the fast ones.
 const LEVEL: f64 = 3.0;
+/// A mere bend is hard to mistake, so those after it may be less level.
+const LEVEL_AFTER_A_BEND: f64 = 6.0;
 /// And they are weak if they hold at most this share of what is left.
 const WEAK: f64 = 0.35;
 /// What is left must cross its mean this often, and this often for each shape of the drift.
@@ -85,11 +90,11 @@ pub fn remove_drift<'a>(series: impl Into<Series<'a>>) -> Option<Drift> {
 /// The drift about the mean at each row of one group, if it has one.
 fn drift_of(values: &[f64]) -> Option<Vec<f64>> {
     let samples = Samples::new(values).ok().filter(|samples| samples.present() >= SHORTEST)?;
-    let blocks = Blocks::of(&samples);
+    let blocks = Blocks::of(&samples, BLOCKS, mean);
     if blocks.levels.len() < 2 * SHAPES || blocks.levels.norm_squared() < LEAST_SHARE {
         return None;
     }
-    let shapes = blocks.shapes();
+    let shapes = blocks.shapes(SHAPES);
     let sizes: Vec<f64> = shapes.iter().map(|shape| shape.dot(&blocks.levels)).collect();
     let shares: Vec<f64> = sizes.iter().map(|size| size * size).collect();
     let count = shapes_in_drift(&shares)?;
@@ -98,12 +103,39 @@ fn drift_of(values: &[f64]) -> Option<Vec<f64>> {
         return None;
     }
     let scale = samples.deviation() * samples.unit();
-    let drift = blocks.at_each_row(&(smooth.component_div(&blocks.weights) * scale), values.len());
+    let mut drift = blocks.at_each_row(&(smooth.component_div(&blocks.weights) * scale), values.len());
     let centre = samples.mean() * samples.unit();
     let left: Vec<f64> =
         values.iter().zip(&drift).map(|(value, drift)| (value - centre - drift) / scale).collect();
     let has_many_cycles = crossings(&left) >= CROSSINGS.max(CROSSINGS_PER_SHAPE * count);
-    (has_many_cycles && (count <= SHAPES_OF_A_BEND || !is_white(&left))).then_some(drift)
+    if !has_many_cycles || (count > SHAPES_OF_A_BEND && is_white(&left)) {
+        return None;
+    }
+    let rest = drift_of_extremes(&left, count).unwrap_or_default();
+    drift.iter_mut().zip(rest).for_each(|(drift, rest)| *drift += rest * scale);
+    Some(drift)
+}
+
+/// What is still left of a drift of `count` shapes, by the middle between the extremes of long blocks.
+///
+/// A system that lingers on one side or the other has a wandering mean, but steady extremes. None if the means are the
+/// steadier.
+fn drift_of_extremes(left: &[f64], count: usize) -> Option<Vec<f64>> {
+    let samples = Samples::new(left).ok().filter(|_| count <= MOST_REFINED_SHAPES)?;
+    let middle = |block: &[f64]| {
+        let [low, high] = [f64::min, f64::max].map(|extreme| block.iter().copied().fold(f64::NAN, extreme));
+        (low + high) / 2.0
+    };
+    let [means, mut middles] = [mean, middle].map(|level| Blocks::of(&samples, LONG_BLOCKS, level));
+    if middles.levels.len() < 2 * MOST_REFINED_SHAPES {
+        return None;
+    }
+    middles.levels -= &middles.weights * middles.weights.dot(&middles.levels);
+    let smooth: DVector<f64> =
+        middles.shapes(count).iter().map(|shape| shape * shape.dot(&middles.levels)).sum();
+    let is_steadier = (&middles.levels - &smooth).norm_squared() < means.levels.norm_squared();
+    let heights = smooth.component_div(&middles.weights) * samples.deviation() * samples.unit();
+    is_steadier.then(|| middles.at_each_row(&heights, left.len()))
 }
 
 /// How many of the slowest shapes make a drift, given each shape's share of the variance.
@@ -113,8 +145,13 @@ fn shapes_in_drift(shares: &[f64]) -> Option<usize> {
     // The last of them may hold the dynamics' own rhythm, so the quieter half is the measure.
     let (earlier, later) = fast.split_at(fast.len() / 2);
     let background = mean(fast).min(2.0 * mean(earlier)).min(2.0 * mean(later));
-    let count = 1 + slow.iter().rposition(|&share| share > negligible.max(STANDS_OUT * background))?;
+    // A later shape may stand out by chance, and then the drift ends at an earlier one.
+    let mut counts =
+        (1..=MOST_SHAPES).rev().filter(|count| slow[count - 1] > negligible.max(STANDS_OUT * background));
+    counts.find(|&count| is_a_drift(shares, count, background, negligible))
+}
 
+fn is_a_drift(shares: &[f64], count: usize, background: f64, negligible: f64) -> bool {
     let (drift, next) = (&shares[..count], &shares[count..SHAPES.min(3 * count + 8)]);
     let left = 1.0 - drift.iter().sum::<f64>();
     let matters = (LEAST_LEFT..1.0 - LEAST_SHARE).contains(&left);
@@ -124,9 +161,10 @@ fn shapes_in_drift(shares: &[f64]) -> Option<usize> {
     let walk = mean(&unfaded[count..count + next.len()]);
     let is_smooth =
         count <= SHAPES_OF_A_BEND || unfaded[..count].iter().any(|&own| own > BEYOND_A_WALK * walk);
-    let next_are_level = mean(next) <= negligible.max(LEVEL * background);
+    let level = if count <= SHAPES_OF_A_BEND { LEVEL_AFTER_A_BEND } else { LEVEL };
+    let next_are_level = mean(next) <= negligible.max(level * background);
     let next_are_weak = next.iter().sum::<f64>() <= WEAK * left;
-    (matters && has_gap && is_smooth && next_are_level && next_are_weak).then_some(count)
+    matters && has_gap && is_smooth && next_are_level && next_are_weak
 }
 
 /// The blocks that have samples. Vectors over them are weighted, so that a squared norm is a share of variance.
@@ -135,32 +173,32 @@ struct Blocks {
     times: Vec<f64>,
     /// The root of each block's share of the samples.
     weights: DVector<f64>,
-    /// The standardised mean of each block, times its weight.
+    /// The standardised level of each block, times its weight.
     levels: DVector<f64>,
 }
 
 impl Blocks {
-    fn of(samples: &Samples) -> Self {
+    fn of(samples: &Samples, blocks: usize, level: fn(&[f64]) -> f64) -> Self {
         let values = samples.values();
         let (mut times, mut weights, mut levels) = (Vec::new(), Vec::new(), Vec::new());
-        for block in 0..BLOCKS {
-            let rows = block * values.len() / BLOCKS..(block + 1) * values.len() / BLOCKS;
+        for block in 0..blocks {
+            let rows = block * values.len() / blocks..(block + 1) * values.len() / blocks;
             let present = rows.clone().filter(|&row| !values[row].is_nan());
             let (count, row_sum) = present.fold((0, 0), |(count, sum), row| (count + 1, sum + row));
             if count > 0 {
                 let weight = (count as f64 / samples.present() as f64).sqrt();
                 times.push((row_sum as f64 / count as f64 + 0.5) / values.len() as f64);
                 weights.push(weight);
-                levels.push(weight * (mean(&values[rows]) - samples.mean()) / samples.deviation());
+                levels.push(weight * (level(&values[rows]) - samples.mean()) / samples.deviation());
             }
         }
         Self { times, weights: weights.into(), levels: levels.into() }
     }
 
     /// The shapes, slowest first, each of length 1 and at right angles to a constant and to those before it.
-    fn shapes(&self) -> Vec<DVector<f64>> {
+    fn shapes(&self, count: usize) -> Vec<DVector<f64>> {
         let mut shapes = vec![self.weights.clone()];
-        for index in 0..SHAPES {
+        for index in 0..count {
             let height = |&time: &f64| match index {
                 0 => time,
                 1 => time * time,
