@@ -54,8 +54,8 @@ pub fn test() -> Outcome {
     let python = Environment::new("venv")?;
     python.install_package("dev")?;
     // The tests compare Python's answers with those of the command and of plain Rust.
-    run(cargo().args(["build", "--locked", "--package", "ntsa-cli", "--bin", "ntsa"]))?;
-    run(cargo().args(["build", "--locked", "--package", "ntsa-analysis", "--example", "any_job"]))?;
+    // The same packages as `cargo test` takes, since fewer would have other features and be compiled again.
+    run(cargo().args(["build", "--locked", "--bins", "--examples"]))?;
     let built = |name: &str| target().join("debug").join(format!("{name}{EXE_SUFFIX}"));
     run(python
         .module("pytest")
