@@ -16,7 +16,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench --kiddo      compare the neighbour search with kiddo, on one thread
   bench --python     measure what a call from Python and a Dask cluster cost
   accuracy           measure how often `analyze` is right [--seed FIRST] [--cases N] [--json]
-  fit short          refit the weights that judge a short series, and check them on fresh seeds";
+  fit short          refit the weights that judge a short series, and check them on fresh seeds
+  fit long           refit the weights of the verdict, which rest on those";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

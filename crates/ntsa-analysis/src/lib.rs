@@ -6,10 +6,15 @@ pub mod jobs;
 pub mod options;
 pub mod show;
 
+/// For the workspace's own studies. Not a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::analysis::verdict_terms;
+}
 pub use analysis::{
-    Analysis, AnalysisOptions, AutoSkill, CHAOS_THRESHOLD, Caveat, CycleRemainder, ForecastSkill,
-    MIN_SAMPLES, MapEvidence, MapGains, MapMotion, NotRun, Reason, Rhythm, SeriesShape, Stage, Structure,
-    Trace, analyze,
+    Analysis, AnalysisOptions, Aspect, AutoSkill, CHAOS_THRESHOLD, Caveat, Change, CycleRemainder, Dynamics,
+    ForecastSkill, MIN_SAMPLES, MapEvidence, MapGains, MapMotion, NotRun, Probabilities, Reason, Rhythm,
+    Rivals, SeriesShape, Stage, Structure, Trace, analyze, analyze_together,
 };
 pub use job::{
     About, Answer, Bulk, ColumnArtefact, Common, Each, Explain, Job, JobError, Named, Part, PartAnswer, Pool,

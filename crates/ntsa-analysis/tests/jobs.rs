@@ -8,7 +8,7 @@ use std::sync::{
 use ntsa_analysis::{
     Common, Job, JobError, Observer, Part, Pool, Progress, Reason, Stage, Structure, Table,
     edm::Influence,
-    jobs::{self, Analyze, Ccm, Forecast, Nonlinearity, Scan, Visitor, Xmap},
+    jobs::{self, Analyze, Ccm, Forecast, Lyapunov, Nonlinearity, Scan, Visitor, Xmap},
     options::{Along, Filters, List, Prepare, Season, Spacing},
     show::Cell,
     table::{Arrangement, Draft},
@@ -84,6 +84,7 @@ fn sites_that_share_one_noise_show_nothing() {
         Analyze::default().run(&table).unwrap().analysis().unwrap().structure,
         Structure::LowDimensional
     );
+    assert_eq!(Lyapunov::default().run(&table).unwrap().exponent, None);
     assert!(Forecast::default().run(&table).unwrap().along.skill.rho < 0.3);
     assert!(Scan::default().run(&table).unwrap().scan.best.unwrap().score < 0.4);
     assert!(Nonlinearity::default().run(&table).unwrap().test.error_ratio > 0.8);
@@ -126,7 +127,8 @@ fn a_test_that_was_not_run_is_named_and_decides_nothing() {
         Analyze { spacing: Spacing { theiler: Some(100_000), ..Default::default() }, ..Default::default() };
     let answer = job.run(&table).unwrap();
     let analysis = answer.analysis().unwrap();
-    assert_eq!((analysis.structure, analysis.reason), (Structure::Inconclusive, Reason::NotTested));
+    // The fitted models find Hénon's map without it.
+    assert_eq!((analysis.structure, analysis.reason), (Structure::LowDimensional, Reason::Deterministic));
     assert!(analysis.why_not_run(Stage::Nonlinearity).unwrap().contains("100000"));
     assert!(answer.to_string().contains("100000") && !answer.to_string().contains("too few"));
 

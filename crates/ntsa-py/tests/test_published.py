@@ -20,6 +20,9 @@ def test_a_far_sentinel_is_missing_unless_it_is_kept(tmp_path):
     for result in from_file_and_frame(frame, tmp_path):
         assert np.isclose(result.rho, nt.forecast(gappy, dim=2, lag=1).rho)
     for result in from_file_and_frame(frame, tmp_path, keep_sentinels=True):
+        # Read as data, they are two spikes.
+        assert len(result.artefacts["kind"]) == 2
+    for result in from_file_and_frame(frame, tmp_path, keep_sentinels=True, keep_artefacts=True):
         assert result.rho < 0.5
 
 

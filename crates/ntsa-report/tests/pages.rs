@@ -21,7 +21,7 @@ fn a_million_samples_with_gaps_stay_under_two_megabytes() {
     let analysis = analyze(&values[..20_000], &Default::default()).unwrap();
     values.iter_mut().step_by(1301).for_each(|value| *value = f64::NAN);
     let page = analysis_page(&Subject::new("x", &values), &analysis);
-    assert!(page.figures.len() == 10 && page.to_string().len() < 2_000_000);
+    assert!(page.figures.len() == 11 && page.to_string().len() < 2_000_000);
     assert!(words(&page.figures[0]).contains("missing samples"));
     let names: Vec<String> = (0..700).map(|nth| format!("channel {nth}")).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();

@@ -103,7 +103,7 @@ pub const MEASURES: [Measure; 12] = [
         title: "Place of an abrupt change",
         applies: |trial| trial.truth.change.is_some(),
         checks: &[("Within 5% of the length", |trial| {
-            let miss = trial.number("/change")? - trial.truth.change? as f64;
+            let miss = trial.number("/change/sample")? - trial.truth.change? as f64;
             Some(miss.abs() <= 0.05 * trial.samples() as f64)
         })],
     },

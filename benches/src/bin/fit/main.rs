@@ -1,6 +1,7 @@
 //! Fits the weights by which `analyze` judges its evidence, on families of simulated series.
 
 mod calibration;
+mod long;
 mod short;
 mod softmax;
 mod table;
@@ -10,6 +11,7 @@ use std::io;
 fn main() -> io::Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("short") => short::run(),
-        _ => Err(io::Error::other("usage: cargo xtask fit short")),
+        Some("long") => long::run(),
+        _ => Err(io::Error::other("usage: cargo xtask fit short|long")),
     }
 }

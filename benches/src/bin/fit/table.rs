@@ -17,7 +17,7 @@ pub fn write(path: &str, task: &str, about: &str, names: &[&str], weights: &[Vec
     );
     for (name, row) in names.iter().zip(weights) {
         let cells: Vec<String> = row.iter().map(|weight| format!("{weight:8.4}")).collect();
-        text += &format!("    ({:name_width$} [{}]),\n", format!("{name:?},"), cells.join(".."));
+        text += &format!("    ({:name_width$} [{}]),\n", format!("{name:?},"), cells.join(", "));
     }
     fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path), text + "];\n")
 }

@@ -37,7 +37,7 @@ pub(super) fn measure(
         progress: progress.clone(),
         ..Default::default()
     };
-    let options = AutoOptions { forecast, names: vec!["x".into()], ..Default::default() };
+    let options = AutoOptions { forecast, names: vec!["x".into()], quick: true, ..Default::default() };
     match auto_forecast(Series { values: &latest, ..series }, &options) {
         Ok(made) => Ok(Some(AutoSkill {
             skill: made.along.skill,

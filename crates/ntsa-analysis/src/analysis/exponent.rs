@@ -11,6 +11,8 @@ use ntsa_embedding::{
 };
 use ntsa_models::{Site, stability::Stability};
 
+use super::{copies::without_copies, short::MapEvidence};
+
 /// A model with a smaller held-out error, in standard deviations, is a better witness than the curves.
 const CLOSE_FIT: f64 = 0.25;
 /// On known systems, the true exponent is typically this many times the curve's slope.
@@ -46,7 +48,13 @@ pub(crate) fn measure(columns: &[Series], options: &LyapunovOptions) -> Result<L
 
 /// `None` if no model suits the series.
 fn fit_models(columns: &[Series], options: &LyapunovOptions) -> Result<Option<Stability>, Error> {
-    let samples = columns.iter().map(|&column| Samples::new(column)).collect::<Result<Vec<_>, _>>()?;
+    let distinct = without_copies(columns[0], &Samples::new(columns[0])?);
+    let first = Series { values: distinct.as_deref().unwrap_or(columns[0].values), ..columns[0] };
+    let samples = [&first]
+        .into_iter()
+        .chain(&columns[1..])
+        .map(|&column| Samples::new(column))
+        .collect::<Result<Vec<_>, _>>()?;
     let site = |rows: std::ops::Range<usize>| Site {
         columns: samples.iter().map(|samples| &samples.values()[rows.clone()]).collect(),
         start: 0,
@@ -90,4 +98,17 @@ fn blended(mut exponent: LyapunovExponent, model: &Stability) -> LyapunovExponen
         exponent.low = exponent.low.min(exponent.per_sample / LEEWAY);
     }
     exponent
+}
+
+/// The exponent of a chaotic map that was fitted to a short series, which has too few samples for the other models.
+pub(super) fn of_short_map(
+    curves: &Lyapunov,
+    map: &MapEvidence,
+    dt: Option<f64>,
+) -> Option<LyapunovExponent> {
+    let mut exponent = slopes_of_rise(curves)?;
+    [exponent.low, exponent.high] = map.exponent_interval;
+    (exponent.per_sample, exponent.per_time) = (map.exponent, dt.map(|dt| map.exponent / dt));
+    exponent.basis = ExponentBasis::Model;
+    Some(exponent)
 }

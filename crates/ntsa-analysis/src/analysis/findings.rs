@@ -4,32 +4,24 @@ use std::fmt;
 
 use super::{
     caveats::Caveat,
-    result::{Analysis, Reason, Stage, Structure},
+    result::{Analysis, Stage, Structure},
+    rivals::Dynamics,
 };
 use crate::show::{Figure, Finding, Subject, charts, duration, number, rate};
 
 const LABEL_WIDTH: usize = 14;
 
 impl Analysis {
-    /// The verdict in one sentence.
-    pub fn headline(&self) -> String {
-        let kind = if self.diverges() { "low-dimensional, chaotic" } else { "low-dimensional" };
-        let how = self.dimension.map_or_else(String::new, |dim| {
-            format!(" Reconstruct it with dimension {dim} and lag {}.", self.lag)
-        });
-        match self.structure {
-            Structure::LowDimensional => format!("There is a {kind} system behind this series.{how}"),
-            Structure::NoiseLike => "Nothing tells this series from noise.".into(),
-            Structure::Inconclusive => {
-                "These data cannot tell whether there is a low-dimensional system behind them.".into()
-            }
-        }
-    }
-
     /// Each answer with its evidence, the verdict first and what limits the data last.
     pub fn findings(&self) -> Vec<Finding> {
+        let change = self.change.map(|change| ("Change", Self::change_words(change)));
+        let period = self.period.map(|period| ("Period", (self.span(period), String::new())));
+        let drift = self.drift.map(|share| {
+            let answer = format!("taken out first; it had {:.0}% of the variance", 100.0 * share);
+            ("Slow drift", (answer, String::new()))
+        });
         let answers = [
-            ("Structure", (self.structure.to_string(), self.why())),
+            ("Structure", self.structure_words()),
             ("Lag", self.lag_words()),
             ("Dimension", self.dimension_words()),
             ("D2", self.unless_not_run(Stage::Correlation, self.d2_words())),
@@ -38,9 +30,13 @@ impl Analysis {
             ("Forecast", self.unless_not_run(Stage::Forecast, self.forecast_words())),
         ];
         let caveats = self.caveats.iter().map(|&caveat| ("Caveat", self.caveat_words(caveat)));
-        answers
+        [("Dynamics", self.dynamics_words())]
             .into_iter()
+            .chain(change)
+            .chain(period)
+            .chain(answers)
             .chain(self.blend_words().map(|words| ("Auto method", (words, String::new()))))
+            .chain(drift)
             .chain(caveats)
             .map(|(label, (answer, evidence))| Finding::new(label, answer).because(evidence))
             .collect()
@@ -58,6 +54,8 @@ impl Analysis {
         let d2 = self.correlation_dimension.as_ref();
         figures.extend(self.correlation.as_ref().map(|sums| charts::correlation_slopes(sums, d2)));
         figures.extend(self.lyapunov.as_ref().map(|found| charts::lyapunov(subject, found)));
+        let local = self.lyapunov.as_ref().and_then(|found| found.local.as_ref());
+        figures.extend(local.map(|local| charts::local_stability(subject, local)));
         if let Some(forecast) = &self.forecast {
             let super::skill::Trace { targets, observed, predicted } = &forecast.trace;
             let made = charts::Forecasts {
@@ -85,38 +83,6 @@ impl Analysis {
         duration(samples, self.time_step.as_ref())
     }
 
-    fn why(&self) -> String {
-        let test = self.nonlinearity.as_ref().map_or_else(String::new, |test| {
-            let (share, p) = (100.0 * test.error_ratio, test.p_value);
-            let share = if share < 1.0 { "under 1".into() } else { format!("{share:.0}") };
-            format!("Forecast errors are {share}% of those on look-alike linear noise (p = {p:.2})")
-        });
-        match self.reason {
-            Reason::Repeats => format!(
-                "It repeats itself: many cycles later the correlation is still {:.2}. So does a cycle or a torus.",
-                self.rhythm.recurrence.unwrap_or(1.0)
-            ),
-            Reason::Deterministic => format!("{test}."),
-            Reason::LikeSurrogates => format!("{test}. High-dimensional chaos would look the same."),
-            Reason::Wanders => "It drifts in rough steps and never settles, as a random walk does.".into(),
-            Reason::WeaklyNonlinear => {
-                format!(
-                    "{test}. That is nonlinear, but noise or short data leave open whether it is deterministic."
-                )
-            }
-            Reason::Trend => {
-                "A trend dominates. Detrend or difference the series, and analyse what is left.".into()
-            }
-            Reason::NotTested => format!(
-                "The test against surrogates could not be run: {}.",
-                self.why_not_run(Stage::Nonlinearity).unwrap_or_default()
-            ),
-            Reason::TooFewCycles => {
-                "The series holds too few complete cycles to tell determinism from noise.".into()
-            }
-        }
-    }
-
     fn lag_words(&self) -> (String, String) {
         let search = &self.lag_search;
         let why = match search.lag.zip(search.criterion) {
@@ -141,7 +107,10 @@ impl Analysis {
             None if self.structure == Structure::LowDimensional => {
                 not_found("The values are too coarsely quantised.")
             }
-            None => not_found(&format!("It takes evidence of determinism; on their own, {others}.")),
+            None => (
+                format!("{}, as a working guess", self.working_dimension),
+                format!("A true one takes evidence of determinism; on their own, {others}."),
+            ),
         }
     }
 
@@ -169,15 +138,24 @@ impl Analysis {
 
     fn lyapunov_words(&self) -> (String, String) {
         let Some(exponent) = self.lyapunov.as_ref().and_then(|lyapunov| lyapunov.exponent) else {
-            return not_found(match self.structure {
-                Structure::LowDimensional => "Neighbouring states are not seen to part exponentially.",
+            return not_found(match self.dynamics {
+                Dynamics::Chaotic => {
+                    "Neither a model nor the parting of neighbours gives one that can be trusted."
+                }
                 _ => "",
             });
         };
         let doubling = std::f64::consts::LN_2 / exponent.per_sample;
+        let [low, high] = [exponent.low, exponent.high].map(number);
+        let kaplan_yorke = self.lyapunov.as_ref().and_then(|lyapunov| lyapunov.kaplan_yorke);
+        let dimension = kaplan_yorke
+            .map(|dimension| format!(" The exponents imply a dimension of {dimension:.2} (Kaplan-Yorke)."));
         (
             rate(exponent.per_sample, self.time_step.as_ref()),
-            format!("Small differences double every {doubling:.1} samples: the mark of chaos."),
+            format!(
+                "Small differences double every {doubling:.1} samples. The 90% interval is {low} to {high} per sample.{}",
+                dimension.unwrap_or_default()
+            ),
         )
     }
 

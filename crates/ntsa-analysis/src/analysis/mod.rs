@@ -2,20 +2,26 @@
 
 mod blend;
 mod caveats;
+mod copies;
 mod dimension;
 pub(crate) mod exponent;
 mod findings;
+mod inquiry;
+mod prepare;
 mod result;
 mod rhythm;
+mod rivals;
 mod run;
 mod short;
 mod skill;
-mod verdict;
+mod wording;
 
 pub use blend::AutoSkill;
 pub use caveats::Caveat;
+pub use inquiry::{MIN_SAMPLES, verdict_terms};
 pub use result::{Analysis, NotRun, Reason, Stage, Structure};
 pub use rhythm::Rhythm;
-pub use run::{AnalysisOptions, MIN_SAMPLES, analyze};
+pub use rivals::{Aspect, Change, Dynamics, Probabilities, Rivals};
+pub use run::{AnalysisOptions, analyze, analyze_together};
 pub use short::{CHAOS_THRESHOLD, CycleRemainder, MapEvidence, MapGains, MapMotion, SeriesShape};
 pub use skill::{ForecastSkill, Trace};

@@ -1,13 +1,10 @@
-//! Evidence for the two kinds of series that surrogates cannot judge: those that repeat, which are linear and
-//! yet deterministic, and those that wander, which have too few cycles.
+//! How a series behaves over very long and very short times.
 
 use ntsa_edm::Error;
 use ntsa_embedding::{Samples, autocorrelation};
 
 use super::caveats::LAGS_PER_CYCLE;
 
-/// A series repeats if it correlates this well with itself much later.
-const REPEATS: f64 = 0.9;
 /// "Much later" is a quarter to half of the series, within these numbers of cycles.
 const FEWEST_CYCLES_LATER: f64 = 2.0;
 const MOST_CYCLES_LATER: f64 = 500.0;
@@ -32,10 +29,6 @@ impl Rhythm {
         let smoothness = Some(((far - middle) / (middle - near)).log2() / 2.0)
             .filter(|power| power.is_finite() && lag >= 12);
         Ok(Self { recurrence: recurrence(samples, lag)?, smoothness })
-    }
-
-    pub(crate) fn repeats(&self) -> bool {
-        self.recurrence.is_some_and(|recurrence| recurrence >= REPEATS)
     }
 
     pub(crate) fn is_rough(&self) -> bool {

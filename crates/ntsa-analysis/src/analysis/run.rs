@@ -1,23 +1,27 @@
-//! Runs every method on a series, and gathers the evidence.
+//! Reaches the verdict on a series, and then measures what that verdict calls for.
 
-use ntsa_edm::{Error, NonlinearityOptions, Progress, Series, nonlinearity_test};
+use ntsa_edm::{Error, NonlinearityOptions, Progress, Series, SurrogateKind, nonlinearity_test};
 use ntsa_embedding::{
-    CaoOptions, CorrelationOptions, FnnOptions, LagOptions, LyapunovOptions, Samples,
-    cao_embedding_dimension, correlation_dimension, false_nearest_neighbours, internal::check_real,
-    lyapunov_exponent, optimal_lag, takens_bound,
+    CaoOptions, FnnOptions, LyapunovOptions, MAX_DIM as MAX_COLUMNS, cao_embedding_dimension,
+    false_nearest_neighbours,
+    internal::{check_count, check_real},
+    joint_lyapunov_exponent, takens_bound,
 };
 
 use super::{
-    caveats, dimension,
-    result::{Analysis, NotRun, Reason, Stage, Structure},
+    caveats, dimension, exponent,
+    inquiry::{Attempts, Inquiry, MAX_DIM},
+    prepare::Prepared,
+    result::{Analysis, Reason, Stage, Structure},
     rhythm::Rhythm,
-    skill, verdict,
+    rivals::{Dynamics, Verdict},
+    short::MapEvidence,
+    skill,
 };
 use crate::show::TimeStep;
 
-/// The fewest samples that [`analyze`] takes.
-pub const MIN_SAMPLES: usize = 20;
-const MAX_DIM: usize = 10;
+/// The most points of the divergence curves, which bounds their cost on a finely sampled series.
+const CURVE_POINTS: usize = 100;
 
 /// Settings of [`analyze`].
 #[derive(Debug, Clone, Default)]
@@ -28,121 +32,160 @@ pub struct AnalysisOptions {
     pub theiler: Option<usize>,
     /// The time between samples, if it is known.
     pub time_step: Option<TimeStep>,
+    /// Whether spikes and stuck stretches stay in the series. By default they are set aside as missing.
+    pub keep_artefacts: bool,
     /// Seeds every random choice.
     pub seed: u64,
     /// Progress and cancellation.
     pub progress: Progress,
 }
 
-/// Says whether there is a low-dimensional system behind a series, how to reconstruct it, and how well it
-/// can be forecast. See the [crate's overview](crate).
+/// Says what kind of system is behind a series, how to reconstruct it, and how well it can be forecast. See the
+/// [crate's overview](crate).
 pub fn analyze<'a>(series: impl Into<Series<'a>>, options: &AnalysisOptions) -> Result<Analysis, Error> {
-    run(series.into(), options)
+    analyze_together(&[series.into()], options)
 }
 
-fn run(series: Series, options: &AnalysisOptions) -> Result<Analysis, Error> {
-    let (seed, progress) = (options.seed, || options.progress.clone());
-    let dt = options
-        .time_step
-        .as_ref()
-        .map(|step| check_real("dt", step.size, f64::MIN_POSITIVE..=f64::MAX))
-        .transpose()?;
-    let samples = Samples::new(series)?;
-    if samples.present() < MIN_SAMPLES {
-        let (purpose, len, needed) = ("an analysis", samples.present(), MIN_SAMPLES);
-        return Err(ntsa_embedding::Error::TooShort { purpose, len, needed }.into());
-    }
-    let longest = series.longest_group();
-    let lag_search = optimal_lag(series, &LagOptions { progress: progress(), ..Default::default() })?;
-    // No longer than leaves room for the curves.
-    let room = (longest / MAX_DIM).max(1);
-    let used_lag = samples
-        .lag_or_optimal(options.lag.or(Some(lag_search.working_lag().min(room))), &options.progress)?;
-    // A series that never forgets is as slow as its length allows, whatever lag it is drawn with.
-    let own_lag = lag_search.lag.unwrap_or(room).min(room);
-    let time_scale = samples.time_scale();
-    let window = options.theiler.unwrap_or(time_scale.theiler);
-    let cycles = caveats::cycles(&samples, lag_search.lag.unwrap_or(longest).max(used_lag), time_scale);
-    let (lag, theiler) = (Some(used_lag), Some(window));
-    let max_dim = (longest / 2 / used_lag).saturating_sub(1).clamp(1, MAX_DIM);
+/// [`analyze`] for several variables of one system. D2 and the exponents are those of the state that they make
+/// together. The rivals, the lag and the forecasts are those of the first.
+pub fn analyze_together(columns: &[Series], options: &AnalysisOptions) -> Result<Analysis, Error> {
+    check_count("the number of columns", columns.len(), 1..=MAX_COLUMNS)?;
+    columns[1..].iter().try_for_each(|other| columns[0].check_alongside(other))?;
+    let check_step = |step: &TimeStep| check_real("dt", step.size, f64::MIN_POSITIVE..=f64::MAX);
+    options.time_step.as_ref().map(check_step).transpose()?;
+    let prepare = |&column| Prepared::of(column, options.keep_artefacts);
+    let prepared: Vec<Prepared> = columns.iter().map(prepare).collect::<Result<_, _>>()?;
+    let columns: Vec<Series> = prepared.iter().map(Prepared::series).collect();
 
+    let inquiry = Inquiry::hold(&prepared, options)?;
+    let verdict = Verdict::reach(&inquiry.evidence, &inquiry.terms());
+    let short_map = inquiry.evidence.short_map().cloned();
+    let (mut analysis, mut attempts) = reconstruct(inquiry, &verdict, columns[0], options)?;
+    analysis.variables = columns.len();
+    analysis.drift = prepared[0].drift;
+    analysis.artefacts = prepared.iter().map(|column| column.artefacts.clone()).collect();
+    analysis.working_dimension = dimension::choose_dimension(&analysis);
+    test_against_own_cycle(&mut analysis, columns[0], options)?;
+    analysis.lyapunov =
+        attempts.record(Stage::Lyapunov, exponents(&analysis, &columns, short_map, options))?;
+    analysis.not_run = attempts.0;
+    keep_what_the_verdict_allows(analysis)
+}
+
+/// Runs the methods that find the dimension. The numbers that depend on it are still to come.
+fn reconstruct(
+    inquiry: Inquiry,
+    verdict: &Verdict,
+    series: Series,
+    options: &AnalysisOptions,
+) -> Result<(Analysis, Attempts), Error> {
+    let Inquiry { samples, own_lag, cycles, mut attempts, .. } = inquiry;
+    let (lag, theiler) = (Some(inquiry.lag), Some(inquiry.theiler));
+    let (seed, progress) = (options.seed, || options.progress.clone());
+    let max_dim = (series.longest_group() / 2 / inquiry.lag).saturating_sub(1).clamp(1, MAX_DIM);
     let fnn = FnnOptions { lag, theiler, max_dim, seed, progress: progress(), ..Default::default() };
     let cao = CaoOptions { lag, theiler, max_dim, seed, progress: progress(), ..Default::default() };
-    let d2 = CorrelationOptions { lag, theiler, seed, progress: progress(), ..Default::default() };
-    let test = NonlinearityOptions { lag, theiler, seed, progress: progress(), ..Default::default() };
-    let mut attempts = Attempts::default();
-    let (region, correlation) = attempts
-        .record(Stage::Correlation, correlation_dimension(series, &d2))?
-        .map(|found| (found.correlation_dimension, found.sums))
-        .unzip();
-    let mut analysis = Analysis {
+    let forecast = skill::measure(series, &samples, inquiry.lag, options.theiler, &options.progress);
+    let (region, correlation) =
+        inquiry.correlation.map(|found| (found.correlation_dimension, found.sums)).unzip();
+    let analysis = Analysis {
+        dynamics: verdict.dynamics,
+        chaos_probability: verdict.probabilities.of(Dynamics::Chaotic),
+        probabilities: verdict.probabilities,
+        period: verdict.period,
+        change: verdict.change,
         structure: Structure::Inconclusive,
         reason: Reason::TooFewCycles,
-        lag: used_lag,
-        theiler: window,
+        lag: inquiry.lag,
+        theiler: inquiry.theiler,
         dimension: None,
+        working_dimension: 1,
+        variables: 1,
         correlation_dimension: region.flatten(),
         takens_bound: None,
         fnn: attempts.record(Stage::Fnn, false_nearest_neighbours(series, &fnn))?,
         cao: attempts.record(Stage::Cao, cao_embedding_dimension(series, &cao))?,
-        nonlinearity: attempts.record(Stage::Nonlinearity, nonlinearity_test(series, &test))?,
-        forecast: attempts.record(
-            Stage::Forecast,
-            skill::measure(series, &samples, used_lag, options.theiler, &options.progress),
-        )?,
+        nonlinearity: inquiry.nonlinearity,
+        surrogate_kind: SurrogateKind::Iaaft,
+        forecast: attempts.record(Stage::Forecast, forecast)?,
         lyapunov: None,
+        rivals: inquiry.evidence.rivals(),
         rhythm: Rhythm::measure(&samples, own_lag)?,
         caveats: caveats::find(&samples, own_lag, cycles),
+        artefacts: Vec::new(),
+        drift: None,
         not_run: Vec::new(),
         samples: samples.present(),
         time_step: options.time_step.clone(),
         seed,
-        lag_search,
+        lag_search: inquiry.lag_search,
         correlation,
     };
-    let dim = dimension::choose_dimension(&analysis);
-    let parting = LyapunovOptions {
-        dim: Some(dim),
-        lag,
-        theiler,
-        dt,
-        seed,
-        progress: progress(),
-        ..Default::default()
-    };
-    analysis.lyapunov = attempts.record(Stage::Lyapunov, lyapunov_exponent(series, &parting))?;
-    analysis.not_run = attempts.0;
-    analysis.reason = verdict::decide(&analysis, cycles);
-    analysis.structure = analysis.reason.structure();
-
-    if analysis.structure == Structure::LowDimensional {
-        analysis.dimension = (!samples.is_coarse()).then_some(dim);
-        analysis.takens_bound = analysis
-            .correlation_dimension
-            .map(|d2| takens_bound(d2.value))
-            .transpose()?
-            .map(|found| found.bound.max(dim));
-    } else {
-        analysis.correlation_dimension = None;
-        analysis.lyapunov.iter_mut().for_each(|lyapunov| lyapunov.exponent = None);
-    }
-    Ok(analysis)
+    Ok((analysis, attempts))
 }
 
-/// The methods that could not be run so far.
-#[derive(Default)]
-struct Attempts(Vec<NotRun>);
-
-impl Attempts {
-    /// The result of a stage, or none with the reason kept. Only cancellation ends the analysis.
-    fn record<T>(&mut self, stage: Stage, outcome: Result<T, impl Into<Error>>) -> Result<Option<T>, Error> {
-        match outcome.map_err(Into::into) {
-            Ok(found) => Ok(Some(found)),
-            Err(error) if error.is_cancelled() => Err(error),
-            Err(error) => {
-                self.0.push(NotRun { stage, reason: error.to_string() });
-                Ok(None)
-            }
-        }
+/// A cycle beats plain surrogates by its shape alone, so its test is made again against some that keep the cycle.
+fn test_against_own_cycle(
+    analysis: &mut Analysis,
+    series: Series,
+    options: &AnalysisOptions,
+) -> Result<(), Error> {
+    let kind = match (analysis.dynamics, analysis.period) {
+        (Dynamics::Periodic, Some(period)) => SurrogateKind::Seasonal(period),
+        (Dynamics::NoisyCycle, _) => SurrogateKind::PseudoPeriodic,
+        _ => return Ok(()),
+    };
+    let (lag, theiler) = (Some(analysis.lag), Some(analysis.theiler));
+    let (seed, progress) = (options.seed, options.progress.clone());
+    match nonlinearity_test(
+        series,
+        &NonlinearityOptions { lag, theiler, kind, seed, progress, ..Default::default() },
+    ) {
+        Ok(test) => (analysis.nonlinearity, analysis.surrogate_kind) = (Some(test), kind),
+        Err(error) if error.is_cancelled() => return Err(error),
+        // The first test stands, and `surrogate_kind` says so.
+        Err(_) => {}
     }
+    Ok(())
+}
+
+/// Models are fitted only for chaos. Any other series gets the divergence curves alone.
+fn exponents(
+    analysis: &Analysis,
+    columns: &[Series],
+    short_map: Option<MapEvidence>,
+    options: &AnalysisOptions,
+) -> Result<ntsa_embedding::Lyapunov, Error> {
+    let parting = LyapunovOptions {
+        dim: Some(analysis.working_dimension.div_ceil(columns.len())),
+        lag: Some(analysis.lag),
+        theiler: Some(analysis.theiler),
+        dt: options.time_step.as_ref().map(|step| step.size),
+        max_points: CURVE_POINTS,
+        seed: options.seed,
+        progress: options.progress.clone(),
+        ..Default::default()
+    };
+    if analysis.dynamics == Dynamics::Chaotic {
+        let mut found = exponent::measure(columns, &parting)?;
+        found.exponent = found.exponent.or_else(|| exponent::of_short_map(&found, &short_map?, parting.dt));
+        return Ok(found);
+    }
+    let mut curves = joint_lyapunov_exponent(columns, &parting)?;
+    curves.exponent = None;
+    Ok(curves)
+}
+
+/// A dimension and D2 mean something only for a low-dimensional system.
+fn keep_what_the_verdict_allows(mut analysis: Analysis) -> Result<Analysis, Error> {
+    analysis.reason = Reason::of(&analysis);
+    analysis.structure = analysis.reason.structure();
+    if analysis.structure == Structure::LowDimensional {
+        analysis.dimension = (!analysis.is_too_coarse()).then_some(analysis.working_dimension);
+        let bound = analysis.correlation_dimension.map(|d2| takens_bound(d2.value)).transpose()?;
+        analysis.takens_bound = bound.map(|found| found.bound.max(analysis.working_dimension));
+    } else {
+        analysis.correlation_dimension = None;
+    }
+    Ok(analysis)
 }

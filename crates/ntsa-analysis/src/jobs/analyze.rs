@@ -2,11 +2,12 @@
 
 use clap::Args;
 use ntsa_edm::{Series, Transform};
+use ntsa_embedding::without_artefacts;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    analysis::{Analysis, AnalysisOptions, analyze},
+    analysis::{Analysis, AnalysisOptions, analyze, analyze_together},
     job::{About, Explain, Job, JobError, Named, Result, Task, usage},
     options::{Filters, Spacing},
     show::{Figure, Finding, Rows, Summary, charts},
@@ -16,7 +17,7 @@ use crate::{
 const MOST_LISTED: usize = 1000;
 const MOST_DRAWN: usize = 12;
 
-/// Is there a low-dimensional system? Verdict, lag, dimension and forecast skill, with no tuning
+/// What kind of system is this? Verdict, period, lag, dimension and forecast skill, with no tuning
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default)]
 pub struct Analyze {
@@ -72,6 +73,7 @@ impl Job for Analyze {
     const EXAMPLES: &'static [&'static str] = &[
         "ntsa analyze laser.csv --report laser.html",
         "ntsa analyze sites.csv --column algae --by site",
+        "ntsa generate lorenz -n 3000 --variables all | ntsa analyze - --column x,y,z",
         "ntsa generate lorenz -n 3000 --variables all | ntsa analyze - --all-columns",
     ];
     type Found = Analyzed;
@@ -81,18 +83,34 @@ impl Job for Analyze {
             lag: self.spacing.lag,
             theiler: self.spacing.theiler,
             time_step: task.time_step().cloned(),
+            keep_artefacts: task.keeps_artefacts(),
             seed: task.seed(),
             progress: task.progress(),
         };
         if self.all_columns {
             return Ok(Analyzed::AllColumns { columns: self.each_column(task, &options)? });
         }
-        let column = task.column(self.spacing.column.as_deref())?;
-        let transform = self.filters.transform(task, &[column.series], None)?;
-        let filtered = filtered(column.series, transform)?;
-        let series = Series { values: filtered.as_deref().unwrap_or(column.series.values), ..column.series };
-        task.show(Named { series, ..column });
-        Ok(Analyzed::One(analyze(series, &options)?.into()))
+        let columns = match self.spacing.column.as_deref() {
+            Some(list) => task.columns(list)?,
+            None => vec![task.column(None)?],
+        };
+        let given: Vec<Series> = columns.iter().map(|column| column.series).collect();
+        let transform = self.filters.transform(task, &given, None)?;
+        let filtered: Vec<_> =
+            given.iter().map(|&series| filtered(series, transform)).collect::<Result<_>>()?;
+        let each = given.iter().zip(&filtered);
+        let series: Vec<Series> = each
+            .map(|(given, own)| Series { values: own.as_deref().unwrap_or(given.values), ..*given })
+            .collect();
+        let analysis = analyze_together(&series, &options)?;
+        for ((column, &series), artefacts) in columns.iter().zip(&series).zip(&analysis.artefacts) {
+            task.report_artefacts(column.name, artefacts);
+            task.show(Named {
+                series: Series { values: &without_artefacts(series.values, artefacts), ..series },
+                ..*column
+            });
+        }
+        Ok(Analyzed::One(analysis.into()))
     }
 }
 
@@ -140,6 +158,11 @@ impl Analyze {
             return Err(JobError::Data(format!("no column could be analysed; {}", faults[0])));
         }
         faults.into_iter().for_each(|fault| task.note(fault));
+        for (column, analysis) in
+            channels.iter().filter_map(|own| Some((&own.column, own.analysis.as_ref()?)))
+        {
+            task.report_artefacts(column, &analysis.artefacts.concat());
+        }
         for channel in channels.iter().filter(|channel| channel.analysis.is_some()).take(MOST_DRAWN) {
             if let Ok(column) = task.column(Some(&channel.column)) {
                 task.show(column);
@@ -190,6 +213,9 @@ impl Explain for Analyzed {
             .with("takens_bound", |at| found(at)?.takens_bound)
             .with("lyapunov", |at| Some(found(at)?.lyapunov.as_ref()?.exponent?.per_sample))
             .with("rho", |at| Some(found(at)?.forecast.as_ref()?.skill.rho))
+            .with_text("dynamics", |at| Some(found(at)?.dynamics.name()))
+            .with("chaos_probability", |at| Some(found(at)?.chaos_probability))
+            .with("period", |at| found(at)?.period)
     }
 
     fn main_numbers<'a>(&'a self, about: &'a About) -> Rows<'a> {

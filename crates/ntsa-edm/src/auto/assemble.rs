@@ -190,7 +190,7 @@ impl<'a> Target<'a> {
         let fitting = FitOptions {
             steps,
             season: options.transform.deseason,
-            quick: false,
+            quick: auto.quick,
             progress: options.progress.nested(),
         };
         let forecasters = Forecaster::fit_all(&record, &schedule, fits, &fitting)?;

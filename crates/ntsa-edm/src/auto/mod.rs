@@ -29,6 +29,8 @@ pub struct AutoOptions {
     pub steps: Option<usize>,
     /// Whether to give the local slopes of each forecast, which needs a horizon of 1.
     pub coefficients: bool,
+    /// Whether a rougher model of a flow will do, which is several times quicker to fit.
+    pub quick: bool,
     /// The variables' names, for the words that describe the models.
     pub names: Vec<String>,
 }

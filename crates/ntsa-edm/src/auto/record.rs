@@ -68,9 +68,10 @@ impl<'a> Record<'a> {
         self.series.group_ranges().filter_map(stretch).collect()
     }
 
-    /// The group of `row`, up to that row, whether in the library or not.
+    /// The group of `row`, from its first target up to that row, whether in the library or not.
     pub fn through(&self, row: usize) -> Stretch<'a> {
-        let first_row = self.series.groups.around(row).start;
+        let is_present = |&own: &usize| !self.series.values[own].is_nan();
+        let first_row = (self.series.groups.around(row).start..row).find(is_present).unwrap_or(row);
         let columns = self.columns.iter().map(|column| &column[first_row..=row]).collect();
         Stretch { site: Site { columns, start: self.time_of(first_row) }, first_row }
     }

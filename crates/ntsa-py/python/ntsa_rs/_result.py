@@ -62,7 +62,7 @@ class Result(Shown):
 
     @property
     def artefacts(self) -> dict[str, Any] | None:
-        """The spikes and stuck stretches that were found, as the columns of a table; None if there are none."""
+        """The spikes and stuck stretches that were found, if any, as the columns of a table."""
         return vars(self).get("artefacts")
 
     def _belong_to(self, whole: View) -> None:

@@ -410,6 +410,17 @@ class Analysis(Result):
         "nonlinearity": Nonlinearity,
         "correlation": CorrelationSums,
     }
+    # These are None in a result that version 0.1 pickled.
+    dynamics: str | None = None
+    chaos_probability: float | None = None
+    probabilities: dict[str, float] | None = None
+    period: float | None = None
+    change: dict[str, Any] | None = None
+    working_dimension: int | None = None
+    variables: int = 1
+    surrogate_kind: str | dict[str, float] | None = None
+    rivals: dict[str, float | None] | None = None
+    drift: float | None = None
     structure: Literal["low_dimensional", "noise_like", "inconclusive"]
     reason: str
     summary: str

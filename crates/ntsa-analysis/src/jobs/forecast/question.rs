@@ -176,8 +176,13 @@ impl Forecast {
         }
         options.transform.deseason = options.transform.deseason.or(calendar_season(task));
         let (interval, names) = (options.interval, roles.variables.clone());
-        let options =
-            AutoOptions { forecast: options, steps: self.steps, coefficients: self.coefficients, names };
+        let options = AutoOptions {
+            forecast: options,
+            steps: self.steps,
+            coefficients: self.coefficients,
+            quick: false,
+            names,
+        };
         let made = auto_forecast(data, &options)?;
         Ok(Forecasts {
             along: made.along,
