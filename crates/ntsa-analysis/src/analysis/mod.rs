@@ -14,6 +14,7 @@ mod rivals;
 mod run;
 mod short;
 mod skill;
+mod statistics;
 mod wording;
 
 pub use blend::AutoSkill;

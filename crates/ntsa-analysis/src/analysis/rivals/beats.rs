@@ -1,7 +1,8 @@
 //! The steepest edges of a series, as beats. Their rhythm shows where the autocorrelation does not: in narrow
 //! pulses whose timing varies by more than their width, or beside a burst of movement.
 
-use super::excerpt::{Excerpt, quantile};
+use super::excerpt::Excerpt;
+use crate::analysis::statistics::{changes, quantile};
 
 /// The steepest edge of a typical one of this many blocks sets the scale, and a beat has this share of it.
 const BLOCKS: usize = 9;
@@ -22,7 +23,7 @@ impl Beats {
     pub fn find(excerpt: &Excerpt) -> Option<Self> {
         let steps = [excerpt.lag.div_ceil(6), excerpt.lag.div_ceil(2)];
         let tries = steps.into_iter().flat_map(|steps| [1.0, -1.0].map(|sign| (steps, sign)));
-        let found = tries.filter_map(|(steps, sign)| Self::of_edges(&excerpt.changes(steps), sign));
+        let found = tries.filter_map(|(steps, sign)| Self::of_edges(&changes(&excerpt.values, steps), sign));
         found.min_by(|a, b| a.jitter.total_cmp(&b.jitter))
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ntsa_embedding::Samples;
 
-use super::excerpt::Moments;
+use crate::analysis::statistics::Moments;
 
 /// The most and the fewest blocks, and the lags and the samples that each should hold.
 const MOST_BLOCKS: usize = 24;

@@ -2,7 +2,8 @@
 
 use ntsa_embedding::autocorrelation;
 
-use super::excerpt::{Excerpt, Moments, quantile, summit};
+use super::excerpt::Excerpt;
+use crate::analysis::statistics::{Moments, mean_present, quantile, summit};
 
 /// A period must fit this many times into the longest group.
 const FEWEST_CYCLES: usize = 4;
@@ -106,10 +107,7 @@ fn matches(values: &[f64], period: f64) -> (f64, f64) {
             let squares = pairs
                 .step_by(length.div_ceil(MOST_COMPARED))
                 .map(|(early, late)| (late - early).powi(2) / 2.0);
-            let (sum, count) = squares
-                .filter(|square| !square.is_nan())
-                .fold((0.0, 0.0), |(sum, count), square| (sum + square, count + 1.0));
-            sum / count
+            mean_present(squares)
         };
         let shifts =
             (least..=most).step_by((most - least) / MOST_SHIFTS + 1).map(|shift| (shift, mismatch(shift)));

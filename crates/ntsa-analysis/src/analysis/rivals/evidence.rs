@@ -12,7 +12,7 @@ use super::{
     peaks::Peaks,
     tones::Tones,
 };
-use crate::analysis::short::MapEvidence;
+use crate::analysis::{short::MapEvidence, statistics::noise};
 
 /// Up to this many samples, the model for short series has the last word on chaos.
 const SHORT: usize = 300;
@@ -53,6 +53,8 @@ pub struct Rivals {
 
 pub(crate) struct Evidence {
     pub(super) excerpt: Excerpt,
+    /// The standard deviation of its white noise.
+    pub(super) noise: f64,
     pub(super) cycle: Option<Cycle>,
     pub(super) cycle_of_changes: Option<Cycle>,
     pub(super) beats: Option<Beats>,
@@ -65,7 +67,6 @@ pub(crate) struct Evidence {
     pub(super) height_chaos: Option<f64>,
     pub(super) interval_chaos: Option<f64>,
     pub(super) samples: usize,
-    pub(super) is_short: bool,
     /// In samples, if the cycle is clear.
     pub(super) period: Option<f64>,
 }
@@ -74,11 +75,12 @@ impl Evidence {
     /// `samples` are those of `series`, and `lag` is the one that the data suggest.
     pub fn gather(series: Series, samples: &Samples, lag: usize, progress: &Progress) -> Result<Self, Error> {
         let excerpt = Excerpt::of(samples, lag);
+        let noise = noise(&excerpt.values);
         let is_short = samples.present() <= SHORT;
         let as_maps = || {
             let is_map = is_short || lag <= LONGEST_MAP_LAG;
             let map = if is_map { MapEvidence::measure(series, progress)? } else { None };
-            let peaks = if is_short { Peaks::default() } else { Peaks::find(&excerpt) };
+            let peaks = if is_short { Peaks::default() } else { Peaks::find(&excerpt, noise) };
             Ok::<_, Error>((map, chaos_in(&peaks.heights, progress)?, chaos_in(&peaks.intervals, progress)?))
         };
         let (probe, maps) = rayon::join(|| Probe::run(&[Site::of(&excerpt.values)], progress), as_maps);
@@ -104,14 +106,14 @@ impl Evidence {
             height_chaos,
             interval_chaos,
             samples: samples.present(),
-            is_short,
+            noise,
             period,
         })
     }
 
     /// The map of a short series, which has the last word on its chaos.
     pub fn short_map(&self) -> Option<&MapEvidence> {
-        self.map.as_ref().filter(|_| self.is_short)
+        self.map.as_ref().filter(|_| self.samples <= SHORT)
     }
 
     /// Whether the cycle of the changes is still there many cycles later.

@@ -7,7 +7,8 @@ use ntsa_edm::{ErrorComparison, Nonlinearity};
 use ntsa_embedding::CorrelationDimension;
 use ntsa_models::flow::{Misses, Round};
 
-use super::{change::Aspect, evidence::Evidence, excerpt::Moments, peaks::noise};
+use super::{change::Aspect, evidence::Evidence};
+use crate::analysis::statistics::Moments;
 
 /// What the classical methods have found.
 pub(crate) struct Survey<'a> {
@@ -56,7 +57,7 @@ fn of_record(evidence: &Evidence, survey: &Survey) -> Terms {
         ("cycles", log(survey.cycles, 2.0, 200.0) - 4.0),
         ("lag", log((excerpt.lag * excerpt.stride) as f64, 1.0, 30.0)),
         ("lag is 1", f64::from(excerpt.lag == 1)),
-        ("white noise", log(noise(&excerpt.values), 1e-3, 1.0)),
+        ("white noise", log(evidence.noise, 1e-3, 1.0)),
         ("size of a step", log(one_step.variance, 1e-3, 3.0)),
         ("smoothness", (two_steps.variance / one_step.variance).log2().clamp(-1.0, 2.0)),
         ("skewness", own.skewness.abs().asinh().min(3.0)),
@@ -75,7 +76,7 @@ fn of_cycle(evidence: &Evidence) -> Terms {
     let [jitter, unevenness] = cycle.map_or([0.5; 2], |cycle| [cycle.jitter, cycle.unevenness]);
     let (period, is_there) = (cycle.map_or(f64::NAN, |cycle| cycle.period), ramp(strength, 0.0, 0.3));
     let excerpt = &evidence.excerpt;
-    let noise_variance = noise(&excerpt.values).powi(2) + 1e-4;
+    let noise_variance = evidence.noise.powi(2) + 1e-4;
     vec![
         ("has a cycle", is_there),
         ("strength of the cycle", strength.clamp(0.0, 1.0)),
@@ -196,7 +197,7 @@ fn of_maps(evidence: &Evidence) -> Terms {
         ("fit of a cycle of two frequencies", fits_with(2)),
         ("tried as a map", f64::from(evidence.map.is_some())),
         ("chaotic map", map),
-        ("chaotic map, if short", if evidence.is_short { map } else { 0.0 }),
+        ("chaotic map, if short", if evidence.short_map().is_some() { map } else { 0.0 }),
         ("enough peaks", f64::from(evidence.height_chaos.is_some())),
         ("chaos in peak heights", heights),
         ("chaos in peak times", intervals),

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use ntsa_embedding::internal::fourier_plans;
 
-use super::excerpt::{Excerpt, quantile, summit};
+use super::excerpt::Excerpt;
+use crate::analysis::statistics::{quantile, summit};
 
 /// The spectrum is this many times as fine as the record resolves. A *bin* is what the record resolves.
 const PADDING: usize = 4;

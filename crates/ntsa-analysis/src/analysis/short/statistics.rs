@@ -2,6 +2,8 @@
 
 use ntsa_embedding::internal::{fourier_plans, mean};
 
+pub(super) use crate::analysis::statistics::{changes, pairs};
+
 /// No error counts as less than this many standard deviations, so that exact fits tie.
 pub(super) const LEAST_ERROR: f64 = 1e-3;
 /// The spectrum is sampled at least this many times within the width of a line.
@@ -40,16 +42,6 @@ pub(super) fn correlation(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
         (product, left, right) = (product + a * b, left + a * a, right + b * b);
     }
     if left * right > 0.0 { product / (left * right).sqrt() } else { 0.0 }
-}
-
-/// Each value with the one `lag` later.
-pub(super) fn pairs(values: &[f64], lag: usize) -> impl Iterator<Item = (f64, f64)> + Clone {
-    values.iter().copied().zip(values.iter().copied().skip(lag))
-}
-
-/// The change from each value to the one `lag` later.
-pub(super) fn changes(values: &[f64], lag: usize) -> Vec<f64> {
-    pairs(values, lag).map(|(early, late)| late - early).collect()
 }
 
 /// `values` at their `times`, among `len` that are otherwise missing.
