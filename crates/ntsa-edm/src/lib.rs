@@ -17,6 +17,7 @@ mod interval;
 #[cfg(feature = "serde")]
 mod json;
 mod library;
+mod network;
 mod nonlinearity;
 #[cfg(feature = "online")]
 mod online;
@@ -38,8 +39,8 @@ pub use auto::{AutoChoice, AutoForecast, AutoOptions, Bounds, Member, auto_forec
 pub use calendar::last_quarter_apart;
 pub use choose::Grid;
 pub use cross::{
-    CcmOptions, Channel, CrossMap, CrossMapTests, Dims, HorizonScan, Influence, MAX_DRAWS, Xmap, XmapOptions,
-    ccm, cross_map, xmap,
+    CcmOptions, Channel, CrossMap, CrossMapTests, Dims, Evidence, HorizonScan, Influence, MAX_DRAWS,
+    SurrogateTest, Xmap, XmapOptions, ccm, ccm_given, cross_map, cross_map_given, xmap,
 };
 pub use data::Data;
 pub use error::Error;
@@ -52,12 +53,14 @@ pub use forecast::{
 };
 pub use library::Library;
 pub use nalgebra::DMatrix;
+pub use network::{Link, MAX_DELAY, MAX_SERIES, Network, NetworkOptions, network};
 pub use nonlinearity::{
     ErrorComparison, Nonlinearity, NonlinearityOptions, nonlinearity_test, suited_nonlinearity_test,
 };
 pub use ntsa_embedding::{
     Error as EmbeddingError, Groups, Observer, Points, Pooling, Progress, Sampling, Series, Term,
 };
+pub use ntsa_models::drivers::{Effect, Sign};
 pub use ntsa_neighbors::{Cancelled, Eligibility, Error as NeighborsError};
 #[cfg(feature = "online")]
 pub use online::{OnlineForecast, OnlineForecaster, OnlineOptions, OnlineState};

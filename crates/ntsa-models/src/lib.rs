@@ -3,6 +3,8 @@
 mod error;
 mod model;
 
+pub mod drivers;
+
 pub mod flow;
 
 pub mod linear;

@@ -10,15 +10,20 @@ use super::{
     chance::Rank,
     lookup::{LANES, pack},
     options::CcmOptions,
+    prediction::Prediction,
     shifts::Shifts,
     task::Task,
 };
-use crate::{Error, SurrogateKind, data::thinned, error::check_size, find_period, surrogates::Surrogates};
+use crate::{Error, SurrogateKind, data::thinned, error::check_size, surrogates::Surrogates};
 
 /// The search looks at the first so many complete states, and at as many lags if that is more.
-const ROWS: usize = 6000;
-const LAGS: usize = 600;
-pub(super) const QUERIES: usize = 1500;
+const ROWS: usize = 2000;
+const LAGS: usize = 200;
+const QUERIES: usize = 700;
+/// Where the seed could decide the test, it takes this many surrogates.
+const SETTLING: usize = 499;
+/// A shorter cycle is a population's boom and bust, and no season.
+const SHORTEST_SEASON: f64 = 3.0;
 /// A simpler embedding wins if what it leaves unexplained is within this factor of the best.
 const NEARLY: f64 = 1.05;
 
@@ -33,8 +38,6 @@ pub(super) struct Assessment {
     pub kind: Option<SurrogateKind>,
     /// How the data stand among them, and among shifted copies.
     pub ranks: Vec<Rank>,
-    /// The sample at which the search stopped looking.
-    pub end: usize,
 }
 
 pub(super) fn assess(
@@ -42,6 +45,7 @@ pub(super) fn assess(
     candidates: &[Vec<Term>],
     horizons: &[isize],
     lag: usize,
+    prediction: &Prediction,
     options: &CcmOptions,
 ) -> Result<Assessment, Error> {
     let whole = task.problem.series();
@@ -55,7 +59,11 @@ pub(super) fn assess(
     let back = horizons.iter().map(|&horizon| horizon.min(0).unsigned_abs()).max().unwrap_or(0);
     let kind = match (options.surrogates, options.kind) {
         (0, _) => None,
-        (_, None) => Some(find_period(series)?.map_or(SurrogateKind::Iaaft, SurrogateKind::Seasonal)),
+        (_, None) => {
+            let seasons = SHORTEST_SEASON..=series.longest_group() as f64 / 2.0;
+            let season = prediction.periods.iter().copied().find(|period| seasons.contains(period));
+            Some(season.map_or(SurrogateKind::Iaaft, SurrogateKind::Seasonal))
+        }
         (_, given) => given,
     };
     let search = Search { task, candidates, horizons, back, options };
@@ -64,7 +72,7 @@ pub(super) fn assess(
         source.as_ref().map_or(Ok(Vec::new()), |source| source.draw(options.seed, index, &options.progress))
     };
     let skills = search.run(series, options.surrogates, draw)?;
-    let mut ranks = Vec::from_iter(kind.map(|_| skills.rank("surrogates")));
+    let mut ranks = Vec::from_iter(kind.map(|kind| skills.rank(kind)));
     let shifts = Shifts::new(series, back, options.surrogates)
         .filter(|_| matches!(options.kind, None | Some(SurrogateKind::Seasonal(_))));
     if let (Some(_), Some(shifts)) = (kind, shifts) {
@@ -72,6 +80,11 @@ pub(super) fn assess(
         let shifted =
             search.run(middle, shifts.offsets.len(), |index| Ok(shifts.copy(shifts.offsets[index])))?;
         ranks.push(shifted.rank("copies shifted in time"));
+    }
+    // Once the prediction test has found a link, no number of surrogates could change the verdict.
+    let could_decide = !prediction.finds_a_link() && options.surrogates < SETTLING;
+    if let Some(kind) = kind.filter(|_| could_decide && ranks[0].is_unsettled()) {
+        ranks[0] = search.run(series, SETTLING, draw)?.rank(kind);
     }
     let best = skills.highest(0);
     let is_nearly_best = |&embedding: &usize| {
@@ -85,7 +98,6 @@ pub(super) fn assess(
         horizon: skills.peak(chosen, 0).1,
         kind,
         ranks,
-        end,
     })
 }
 
@@ -187,8 +199,8 @@ impl Skills<'_> {
         (0..self.rho.len()).map(|embedding| self.peak(embedding, series).0).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    fn rank(&self, name: &'static str) -> Rank {
+    fn rank(&self, name: impl ToString) -> Rank {
         let stand_ins: Vec<f64> = (1..=self.stand_ins).map(|series| self.highest(series)).collect();
-        Rank::new(name, self.highest(0), &stand_ins)
+        Rank::new(name.to_string(), self.highest(0), &stand_ins)
     }
 }

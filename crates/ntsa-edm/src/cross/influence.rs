@@ -9,12 +9,11 @@ use crate::Outcome;
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Influence {
-    /// Skill grows with the library, beats the surrogates, and peaks for the past.
+    /// It does, on the [`Evidence`] given.
     Drives,
-    /// Skill grows and beats the surrogates, but peaks too late for a cause. It may be the echo of an
-    /// influence that runs the other way (Ye et al. 2015).
+    /// The two are linked, but what is seen this way may be the echo of an influence that runs the other way.
     Follows,
-    /// Skill does not grow, or surrogates do as well.
+    /// Its past does not improve forecasts of the embedded series, nor does the cross map show it.
     NoEvidence,
     /// The answer depends on a test that was not run. [`CrossMapTests`] says which, and why.
     Untested,
@@ -38,11 +37,36 @@ impl fmt::Display for Influence {
     }
 }
 
-/// The three tests behind an [`Influence`].
+/// What an [`Influence`] rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+pub enum Evidence {
+    /// The estimated series' past improves forecasts of the embedded one.
+    Prediction,
+    /// The embedded series' states estimate the other.
+    CrossMap,
+    /// Both of those.
+    Both,
+}
+
+impl Evidence {
+    /// Its name in JSON, such as `cross_map`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prediction => "prediction",
+            Self::CrossMap => "cross_map",
+            Self::Both => "both",
+        }
+    }
+}
+
+/// The tests behind an [`Influence`]: one of prediction, and three of the cross map.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct CrossMapTests {
+    /// Whether the estimated series' past improves forecasts of the embedded one, with p ≤ 0.05.
+    pub prediction: Outcome,
     /// Whether skill grows with the library.
     pub convergence: Outcome,
     /// Whether skill beats that for surrogates, with p ≤ 0.05.
@@ -52,14 +76,17 @@ pub struct CrossMapTests {
 }
 
 impl CrossMapTests {
-    /// What follows from them.
-    pub fn influence(&self) -> Influence {
-        use Outcome::{Failed, Passed};
-        match (&self.convergence, &self.surrogates, &self.timing) {
-            (Failed, _, _) | (_, Failed, _) => Influence::NoEvidence,
-            (Passed, Passed, Passed) => Influence::Drives,
-            (Passed, Passed, Failed) => Influence::Follows,
-            _ => Influence::Untested,
-        }
+    /// Whether the cross map's skill grows, and beats the surrogates.
+    pub(super) fn map_has_skill(&self) -> bool {
+        self.convergence == Outcome::Passed && self.surrogates == Outcome::Passed
+    }
+
+    /// Whether it also peaks for the past.
+    pub(super) fn map_passes(&self) -> bool {
+        self.map_has_skill() && self.timing == Outcome::Passed
+    }
+
+    pub(super) fn map_fails(&self) -> bool {
+        self.convergence == Outcome::Failed || self.surrogates == Outcome::Failed
     }
 }

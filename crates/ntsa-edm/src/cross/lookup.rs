@@ -32,12 +32,18 @@ impl Lookup {
         Ok(Self { rows: queries.rows.to_vec(), weights: Weights::new(library, queries)? })
     }
 
+    /// The rows that are estimated.
+    pub fn rows(&self) -> &[usize] {
+        &self.rows
+    }
+
     /// Whether any query has enough eligible rows.
     pub fn is_usable(&self) -> bool {
         (0..self.rows.len()).any(|query| self.weights.serves(query))
     }
 
-    /// ρ between each target and its estimates; NaN for one that is missing at a row that counts.
+    /// ρ between each target and its estimates; NaN for one that is missing at a row that counts. The
+    /// estimates are left in `scratch`.
     pub fn skill<const WIDTH: usize>(
         &self,
         targets: &[[f64; WIDTH]],

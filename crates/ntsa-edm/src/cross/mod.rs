@@ -7,27 +7,33 @@ mod influence;
 mod lookup;
 mod matrix;
 mod options;
+mod prediction;
 mod shifts;
 mod task;
 mod timing;
+mod trace;
+mod verdict;
 
-use assess::{Assessment, assess};
-pub use influence::{CrossMapTests, Influence};
+use assess::assess;
+pub use chance::SurrogateTest;
+pub use influence::{CrossMapTests, Evidence, Influence};
 pub use matrix::{Channel, Dims, Xmap, XmapOptions, xmap};
-use ntsa_embedding::{Samples, internal::check_count};
+use ntsa_embedding::{Samples, Series, internal::check_count};
+use ntsa_models::drivers::Effect;
 pub use options::CcmOptions;
 use options::{candidates, horizons, sizes};
+use prediction::Prediction;
 use task::Task;
 pub use timing::HorizonScan;
+pub(crate) use trace::Tracer;
+use verdict::{CONVINCING, Verdict};
 
 use crate::{Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, calendar::Times, scan::summarise};
 
 /// The most random libraries of each size.
 pub const MAX_DRAWS: usize = 100_000;
 /// By default, the draws of one size make about this many estimates.
-const ESTIMATES_PER_SIZE: usize = 500_000;
-/// Small libraries in the test for convergence.
-const TEST_DRAWS: usize = 19;
+const ESTIMATES_PER_SIZE: usize = 100_000;
 
 /// One direction of convergent cross mapping.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +42,10 @@ const TEST_DRAWS: usize = 19;
 pub struct CrossMap {
     /// Whether the *estimated* series appears to drive the *embedded* one.
     pub influence: Influence,
+    /// What that rests on; none if no link was seen.
+    pub evidence: Option<Evidence>,
+    /// Whether `p_value` is within a factor of 2 of 0.05, so that similar data could get the other verdict.
+    pub is_borderline: bool,
     /// The tests that `influence` follows from.
     pub tests: CrossMapTests,
     /// The library sizes.
@@ -46,12 +56,19 @@ pub struct CrossMap {
     pub spread: Vec<f64>,
     /// Whether skill grows with the library; none if that test was not run.
     pub converges: Option<bool>,
-    /// The share of surrogates, and the data, that reach the data's best skill at a horizon up to zero.
-    /// Unless another kind than seasonal was asked for, it is at least the same share of copies shifted in time.
+    /// The prediction test's p-value, or the surrogates' if the cross map alone shows that it drives.
     pub p_value: Option<f64>,
-    /// Whether the data beat them all, so that the p-value is only an upper bound.
+    /// Whether it is the surrogates' and the data beat them all, so that it is only an upper bound.
     pub p_at_floor: bool,
-    /// The kind of those surrogates.
+    /// The null hypothesis of `p_value`, in words.
+    pub null: Option<String>,
+    /// How much the estimated series' past improves forecasts of the embedded one. A partner's position counts
+    /// the variables, the estimated series and the given ones, in that order.
+    pub prediction: Option<Effect>,
+    /// How the cross map stands against surrogates and, unless another kind than seasonal was asked for, against
+    /// copies shifted in time.
+    pub surrogate_test: Option<SurrogateTest>,
+    /// The kind of the surrogates.
     pub surrogates: Option<SurrogateKind>,
     /// Skill against the horizon, if that was searched.
     pub scan: Option<HorizonScan>,
@@ -71,7 +88,8 @@ pub struct CrossMap {
 /// the target estimated, and then with the target embedded and the first variable estimated.
 ///
 /// A driver leaves its mark on what it drives. So if A's states estimate B, better as the library grows, then
-/// **B drives A**. A common driver, or forcing so strong that the two move as one, can look the same.
+/// **B drives A**. That takes deterministic dynamics, so B's past is also tested for improving forecasts of A, and
+/// one verdict is reached from both. A common driver can look the same; see [`ccm_given`].
 ///
 /// ```
 /// use ntsa_edm::{Data, Influence, ccm};
@@ -84,27 +102,52 @@ pub struct CrossMap {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn ccm(data: Data, options: &CcmOptions) -> Result<[CrossMap; 2], Error> {
-    let forward = cross_map(data.clone(), options)?;
+    ccm_given(data, &[], options)
+}
+
+/// [`ccm`], where a link must add to what the `given` series explain. Common drivers and go-betweens belong there.
+pub fn ccm_given(data: Data, given: &[Series], options: &CcmOptions) -> Result<[CrossMap; 2], Error> {
+    check(&data, options)?;
+    let prediction = Prediction::new(&data, given, options)?;
+    let forward = one_way(&data, &prediction, options)?;
     let reversed = Data { variables: data.targets, targets: vec![data.variables[0]] };
-    Ok([forward, cross_map(reversed, &CcmOptions { terms: None, ..options.clone() })?])
+    Ok([forward, one_way(&reversed, &prediction.reversed(), &CcmOptions { terms: None, ..options.clone() })?])
 }
 
 /// One direction of [`ccm`]: embeds the variables, and estimates the one target.
 pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
-    let CcmOptions { horizon, seed, ref progress, .. } = *options;
+    cross_map_given(data, &[], options)
+}
+
+/// One direction of [`ccm_given`].
+pub fn cross_map_given(data: Data, given: &[Series], options: &CcmOptions) -> Result<CrossMap, Error> {
+    check(&data, options)?;
+    one_way(&data, &Prediction::new(&data, given, options)?, options)
+}
+
+fn check(data: &Data, options: &CcmOptions) -> Result<(), Error> {
     check_count("the number of estimated series", data.targets.len(), 1..=1)?;
     check_count("the number of surrogates", options.surrogates, 0..=MAX_SURROGATES)?;
-    let task = Task::new(&data, &options.transform, options.mask.as_deref(), options.theiler, progress)?;
-    Samples::new(data.targets[0])?;
-    data.check_horizon(horizon)?;
+    data.check(options.horizon)?;
+    Ok(Samples::new(data.targets[0]).map(drop)?)
+}
+
+fn one_way(data: &Data, prediction: &Prediction, options: &CcmOptions) -> Result<CrossMap, Error> {
+    let CcmOptions { seed, ref progress, .. } = *options;
+    let task = Task::new(data, &options.transform, options.mask.as_deref(), options.theiler, progress)?;
     let (candidates, lag) = candidates(&task, options)?;
     let is_searched = candidates.len() > 1 || options.surrogates > 0 || options.horizons.is_some();
     // Terms that were given have no one lag, so their horizons lie a sample apart.
     let time_scale = lag.unwrap_or(1);
-    let horizons = horizons(&data, time_scale, options)?;
-    let assessment =
-        is_searched.then(|| assess(&task, &candidates, &horizons, time_scale, options)).transpose()?;
+    let horizons = horizons(data, time_scale, options)?;
+    let assessment = is_searched
+        .then(|| assess(&task, &candidates, &horizons, time_scale, prediction, options))
+        .transpose()?;
     let terms = &candidates[assessment.as_ref().map_or(0, |found| found.chosen)];
+    let is_horizon_open =
+        options.seeks_horizon && options.horizon == 0 && options.dim.is_none() && options.terms.is_none();
+    let horizon =
+        assessment.as_ref().filter(|_| is_horizon_open).map_or(options.horizon, |found| found.horizon);
 
     let (embedded, goals) = (task.embed(terms, horizon)?, task.goals(horizon));
     let rows = embedded.with_goals(&goals, usize::MAX, usize::MAX);
@@ -128,10 +171,9 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         return Err(manifold.library.starved(&manifold.queries));
     }
 
-    let convergence = match (&assessment, sizes.as_slice()) {
-        (Some(found), _) => convergence_at_best(&task, &embedded, found, seed)?,
-        (None, [size]) => Outcome::not_run(format!("it needs two library sizes, and has only {size}")),
-        (None, _) => converge::test(&skills[0], rho[rho.len() - 1]),
+    let convergence = match sizes.as_slice() {
+        [size] => Outcome::not_run(format!("it needs two library sizes, and has only {size}")),
+        _ => converge::test(&skills[0], rho[rho.len() - 1]),
     };
     let ranks = assessment.as_ref().map_or(&[][..], |found| &found.ranks);
     let scan = assessment.as_ref().and_then(|found| HorizonScan::new(horizons, found.rho.clone(), terms));
@@ -140,13 +182,31 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         None if is_searched => Outcome::not_run("no horizon has a skill that could be measured"),
         None => Outcome::not_run("no horizons were searched"),
     };
-    let tests = CrossMapTests { convergence, surrogates: chance::test(ranks), timing };
+    let [gain, _] = &prediction.gains;
+    let tests = CrossMapTests {
+        prediction: verdict::outcome(gain),
+        convergence,
+        surrogates: chance::test(ranks),
+        timing,
+    };
+    let surrogate_test = chance::hardest(ranks);
+    let map_convinces = prediction.leaves_it_open()
+        && tests.map_passes()
+        && rho[rho.len() - 1] >= CONVINCING
+        && Tracer::new(progress).is_deterministic(data.variables[0])?;
+    let Verdict { influence, evidence, p_value, p_at_floor, null, is_borderline } =
+        Verdict::new(&tests, prediction, surrogate_test.as_ref(), map_convinces);
     Ok(CrossMap {
-        influence: tests.influence(),
+        influence,
+        evidence,
+        is_borderline,
         converges: tests.convergence.passed(),
         tests,
-        p_value: chance::p_value(ranks),
-        p_at_floor: chance::is_at_floor(ranks),
+        p_value,
+        p_at_floor,
+        null,
+        prediction: gain.clone().ok(),
+        surrogate_test,
         surrogates: assessment.as_ref().and_then(|found| found.kind),
         dim: if lag.is_some() { terms.len() / data.variables.len() } else { terms.len() },
         theiler: embedded.theiler,
@@ -158,25 +218,4 @@ pub fn cross_map(data: Data, options: &CcmOptions) -> Result<CrossMap, Error> {
         lag,
         horizon,
     })
-}
-
-/// Whether skill grows with the library at the horizon where the search found it highest.
-fn convergence_at_best(
-    task: &Task,
-    embedded: &task::Embedded,
-    found: &Assessment,
-    seed: u64,
-) -> Result<Outcome, Error> {
-    let goals = task.goals(found.horizon);
-    let [rows, queries] =
-        [usize::MAX, assess::QUERIES].map(|limit| embedded.with_goals(&goals, found.end, limit));
-    let manifold = task.manifold(embedded, &rows, &queries);
-    let (needed, all) = (manifold.library.needed(), manifold.library.rows().len());
-    if all < 2 * needed {
-        let reason = format!("it needs a library of {} rows, and has {all}", 2 * needed);
-        return Ok(Outcome::not_run(reason));
-    }
-    let sizes = [converge::default_sizes(needed, all)[0], all];
-    let skills = converge::skills(&manifold, &goals, &sizes, TEST_DRAWS, seed, &task.progress)?;
-    Ok(converge::test(&skills[0], skills[1][0]))
 }

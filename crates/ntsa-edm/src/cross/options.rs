@@ -1,25 +1,32 @@
 //! The settings of a cross map, and what stands in for those that are left out.
 
-use ntsa_embedding::{Term, internal::check_count};
+use ntsa_embedding::{Series, Term, internal::check_count};
 use ntsa_neighbors::Progress;
 
 use super::{converge, task::Task};
-use crate::{Data, Error, Grid, Library, MAX_CURVE, SurrogateKind, Transform, error::check_size};
+use crate::{
+    Data, Error, Grid, Library, MAX_CURVE, SurrogateKind, Transform, calendar::Times, error::check_size,
+};
 
 /// Horizons on either side of zero that are searched by default.
 const HORIZON_STEPS: isize = 8;
+/// An automatic lag is at most one in so many samples, since a long state costs a short series its library.
+const SAMPLES_PER_LAG: usize = 250;
 
 /// Settings of [`cross_map`](crate::cross_map) and [`ccm`](crate::ccm).
 #[derive(Debug, Clone)]
 pub struct CcmOptions {
-    /// Coordinates of each embedded variable; by default the number, up to 10, with the best skill.
+    /// Coordinates of each embedded variable; by default the number with the best skill, up to what the length allows.
     pub dim: Option<usize>,
-    /// The lag between them; by default the embedded series' own.
+    /// The lag between them; by default the embedded series' own, or less if it is short.
     pub lag: Option<usize>,
     /// Any list of (variable, lag), in place of `dim` and `lag`. In `ccm` it is for the first direction.
     pub terms: Option<Vec<Term>>,
     /// How far after the state the estimated sample lies; 0 by default.
     pub horizon: isize,
+    /// Whether a `horizon` of 0 gives way to the one with the best skill, if the dimension is searched for too.
+    /// True by default.
+    pub seeks_horizon: bool,
     /// The horizons to search for the delay. By default 17 around zero, half a lag apart; but none if there is
     /// neither a dimension to choose nor a surrogate test.
     pub horizons: Option<Vec<isize>>,
@@ -29,10 +36,14 @@ pub struct CcmOptions {
     pub sizes: Option<Vec<usize>>,
     /// Random libraries of each size; by default 100, or down to 10 on long series.
     pub samples: Option<usize>,
-    /// The number of surrogates; 99 by default, and 0 for no test.
+    /// The number of surrogates; 99 by default, and more where the seed could decide. With 0, no test is made.
     pub surrogates: usize,
-    /// Their kind; by default seasonal if [`find_period`](crate::find_period) finds a cycle, and otherwise IAAFT.
+    /// Their kind; by default seasonal if either series has a season, and otherwise IAAFT.
     pub kind: Option<SurrogateKind>,
+    /// The period of a season that the series may have, such as a calendar's year. Clear cycles are found without it.
+    pub season: Option<f64>,
+    /// The longest delay that the prediction test looks for; by default as in [`network`](crate::network).
+    pub max_delay: Option<usize>,
     /// What to take out of the series first. Skill is measured on what is left.
     pub transform: Transform,
     /// Which origins may be library rows; all by default.
@@ -50,18 +61,35 @@ impl Default for CcmOptions {
             lag: None,
             terms: None,
             horizon: 0,
+            seeks_horizon: true,
             horizons: None,
             theiler: None,
             sizes: None,
             samples: None,
             surrogates: 99,
             kind: None,
+            season: None,
+            max_delay: None,
             transform: Transform::default(),
             mask: None,
             seed: 0,
             progress: Progress::default(),
         }
     }
+}
+
+impl CcmOptions {
+    pub(super) fn known_season(&self) -> Option<f64> {
+        match self.kind {
+            Some(SurrogateKind::Seasonal(period)) => Some(period),
+            _ => self.season,
+        }
+    }
+}
+
+/// A series' own lag, or as much of it as its length allows.
+pub(super) fn bounded_lag(own_lag: usize, series: Series) -> usize {
+    own_lag.min(Times::of_samples(series).count() / SAMPLES_PER_LAG).max(1)
 }
 
 /// The embeddings to choose from, simplest first, and their lag.
@@ -73,10 +101,12 @@ pub(super) fn candidates(
     if let Some(terms) = &options.terms {
         return Ok((vec![terms.clone()], None));
     }
-    let lag = task.lag(options.lag)?;
+    let lag = options.lag.map_or_else(|| task.lag(None).map(|own| bounded_lag(own, series)), Ok)?;
+    // Each further coordinate takes about twice the samples to fill.
+    let fillable = (Times::of_samples(series).count() / 4).max(1).ilog2() as usize;
     // A single coordinate would measure mere dependence.
     let fewest = 2_usize.div_ceil(variables);
-    let most = (Grid::around(&series, lag).dims.len() / variables)
+    let most = (Grid::around(&series, lag).dims.len().min(fillable) / variables)
         .min(series.longest_group() / 2 / lag.max(1))
         .max(fewest);
     let dims = options.dim.map_or(fewest..=most, |dim| dim..=dim);

@@ -47,13 +47,13 @@ pub(super) fn solve(inverse_root: &Mat<f64>, right: &[f64]) -> Vec<f64> {
 }
 
 /// A slice seen as a matrix of one column.
-pub(super) fn column(values: &[f64]) -> MatRef<'_, f64> {
+pub(crate) fn column(values: &[f64]) -> MatRef<'_, f64> {
     MatRef::from_column_major_slice(values, values.len(), 1)
 }
 
 /// The dot product, in several running sums so that it vectorises.
 #[inline(always)]
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     const LANES: usize = 8;
     let len = left.len().min(right.len());
     let ((left, left_rest), (right, right_rest)) =
@@ -78,7 +78,7 @@ pub(super) fn row_squares(matrix: &Mat<f64>) -> Vec<f64> {
 
 /// At most `most` ascending positions below `len`: one from each of as many equal stretches, at a place that
 /// follows the golden ratio so as not to lock onto a cycle in the data.
-pub(super) fn spread(len: usize, most: usize) -> Vec<usize> {
+pub(crate) fn spread(len: usize, most: usize) -> Vec<usize> {
     let count = len.min(most);
     let pick = |at: usize| {
         let (from, to) = (at * len / count, (at + 1) * len / count);

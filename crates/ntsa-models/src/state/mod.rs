@@ -40,7 +40,7 @@ mod record;
 mod scale;
 mod shortlist;
 mod state_map;
-mod transform;
+pub(crate) mod transform;
 mod tuning;
 mod unfolding;
 

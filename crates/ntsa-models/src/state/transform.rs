@@ -6,7 +6,7 @@ use super::scale::Scale;
 const LEAST_SKEW: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Plain,
     Root,
     Log,
@@ -14,7 +14,7 @@ pub(super) enum Shape {
 
 /// A root or log, if any, and then standard units.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Transform {
+pub(crate) struct Transform {
     pub shape: Shape,
     /// Whether no value was negative.
     is_amount: bool,

@@ -1,0 +1,60 @@
+//! A matrix that grows a column at a time.
+
+use faer::MatRef;
+use fearless_simd::dispatch;
+use ntsa_neighbors::internal::level;
+
+use crate::state::algebra;
+
+#[derive(Clone)]
+pub(super) struct Columns {
+    rows: usize,
+    values: Vec<f64>,
+}
+
+impl Columns {
+    pub fn new(rows: usize) -> Self {
+        Self { rows, values: Vec::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.values.len() / self.rows
+    }
+
+    /// Adds a column, and returns its position.
+    pub fn push(&mut self, column: impl IntoIterator<Item = f64>) -> usize {
+        self.values.extend(column);
+        self.count() - 1
+    }
+
+    pub fn get(&self, at: usize) -> &[f64] {
+        &self.values[at * self.rows..][..self.rows]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[f64]> + Clone {
+        self.values.chunks_exact(self.rows)
+    }
+
+    /// The listed columns, in that order.
+    pub fn select(&self, positions: &[usize]) -> Self {
+        Self { rows: self.rows, values: positions.iter().flat_map(|&at| self.get(at)).copied().collect() }
+    }
+
+    pub fn matrix(&self) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(&self.values, self.rows, self.count())
+    }
+}
+
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    dispatch!(level(), _ => algebra::dot(left, right))
+}
+
+/// `values -= factor * other`
+pub(super) fn subtract(values: &mut [f64], factor: f64, other: &[f64]) {
+    dispatch!(level(), _ => values.iter_mut().zip(other).for_each(|(value, other)| *value -= factor * other));
+}
+
+/// The product of two columns, row by row.
+pub(super) fn times<'a>(left: &'a [f64], right: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
+    left.iter().zip(right).map(|(left, right)| left * right)
+}

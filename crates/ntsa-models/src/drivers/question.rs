@@ -1,0 +1,74 @@
+//! One target, the forecasts that are made of it, and the series that may help.
+
+use ntsa_embedding::Series;
+
+use super::{panel::Panel, rows::Rows, signal::Signal};
+use crate::Error;
+
+/// The fewest forecasts, and the fewest dates among them, that a test takes.
+const FEWEST_ROWS: usize = 20;
+const FEWEST_DATES: usize = 10;
+
+pub(super) struct Question<'a> {
+    pub signals: &'a [Signal],
+    pub periods: &'a [f64],
+    pub target: usize,
+    /// Every other signal.
+    pub sources: Vec<usize>,
+    pub rows: Rows,
+    /// For each row, the mean of the target's next `step` samples.
+    pub response: Vec<f64>,
+    /// The sine and cosine of each season.
+    pub waves: Vec<[Vec<f64>; 2]>,
+    /// The samples between forecasts, and between delays.
+    pub step: usize,
+    pub delay_count: usize,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(panel: &'a Panel, target: usize, step: usize) -> Result<Self, Error> {
+        let signal = &panel.signals[target];
+        let layout: Series = panel.layout;
+        let delay_count = panel.max_delay.map_or(panel.usual_delays, |most| most.div_ceil(step));
+        let warm_up = (delay_count * step).min(layout.longest_group() / 8).max(1);
+        let is_usable = |origin: usize| {
+            panel.mask.is_none_or(|mask| mask[origin])
+                && signal.is_present[origin..=origin + step].iter().all(|&is_present| is_present)
+        };
+        let rows = Rows::new(layout, step, warm_up, is_usable);
+        if rows.len() < FEWEST_ROWS + rows.group_count.saturating_sub(1) {
+            let needed = FEWEST_ROWS + rows.group_count.saturating_sub(1);
+            let found = rows.len();
+            return Err(Error::Unsuited(format!(
+                "it needs {needed} samples that follow another, and has {found}"
+            )));
+        }
+        if rows.date_count < FEWEST_DATES {
+            let found = rows.date_count;
+            return Err(Error::Unsuited(format!(
+                "it needs {FEWEST_DATES} dates to forecast, and has {found}"
+            )));
+        }
+        Ok(Self {
+            signals: &panel.signals,
+            periods: &panel.periods,
+            target,
+            sources: (0..panel.signals.len()).filter(|&other| other != target).collect(),
+            response: rows.coming(&signal.values, step),
+            waves: panel.periods.iter().map(|&period| rows.wave(period)).collect(),
+            rows,
+            step,
+            delay_count,
+        })
+    }
+
+    /// The `nth` delay, from 0, in samples.
+    pub fn delay(&self, nth: usize) -> usize {
+        1 + nth * self.step
+    }
+
+    /// A signal's value at this delay, for each row.
+    pub fn past(&self, series: usize, delay: usize) -> Vec<f64> {
+        self.rows.past(&self.signals[series].values, delay)
+    }
+}
