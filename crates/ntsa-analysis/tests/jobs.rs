@@ -8,7 +8,7 @@ use std::sync::{
 use ntsa_analysis::{
     Common, Job, JobError, Observer, Part, Pool, Progress, Reason, Stage, Structure, Table,
     edm::Influence,
-    jobs::{self, Analyze, Ccm, Forecast, Lyapunov, Nonlinearity, Scan, Visitor, Xmap},
+    jobs::{self, Analyze, Ccm, Forecast, Lyapunov, Network, Nonlinearity, Scan, Visitor, Xmap},
     options::{Along, Filters, List, Prepare, Season, Spacing},
     show::Cell,
     table::{Arrangement, Draft},
@@ -98,6 +98,7 @@ fn sites_that_share_one_noise_show_nothing() {
             .iter()
             .all(|own| own.map.influence != Influence::Drives)
     );
+    assert!(Network::default().run(&table).unwrap().links.iter().all(|link| !link.found));
     assert!(Xmap::default().run(&table).unwrap().rho[(0, 1)].abs() < 0.3);
 }
 

@@ -20,6 +20,7 @@ impl<'py> Column<'py> {
         let (kind, texts, offset) = match &column.kind {
             Kind::Number | Kind::Time(Spelling::Number) => ("number", Vec::new(), None),
             Kind::Count => ("count", Vec::new(), None),
+            Kind::Flag => ("flag", Vec::new(), None),
             Kind::Row => ("row", Vec::new(), None),
             Kind::Time(Spelling::Clock) => ("clock", Vec::new(), None),
             Kind::Time(Spelling::Date) => ("date", Vec::new(), None),

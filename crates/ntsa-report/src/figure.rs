@@ -4,8 +4,8 @@ use ntsa_analysis::show::{self, Content, legible};
 use plotters::prelude::*;
 
 use crate::{
-    chart, heatmap,
-    look::{FONT, INK, WIDTH},
+    chart, graph, heatmap,
+    look::{FONT, INK, WIDE_WIDTH, WIDTH},
 };
 
 /// A plot with labelled axes, and a line on how to read it.
@@ -20,7 +20,8 @@ impl Figure {
     /// Draws a figure that is described as data.
     pub fn draw(figure: &show::Figure) -> Self {
         let size = match &figure.content {
-            _ if figure.is_wide => (2 * WIDTH + 48, 560),
+            Content::Graph(graph) => graph::size(graph),
+            _ if figure.is_wide => (WIDE_WIDTH, 560),
             Content::Heatmap(map) if map.rows.1.len() > heatmap::MOST_LABELS => (WIDTH, 960),
             _ => (WIDTH, 720),
         };
@@ -36,6 +37,7 @@ impl Figure {
             let drawn = match &figure.content {
                 Content::Chart(chart) => chart::draw(chart, &beneath),
                 Content::Heatmap(map) => heatmap::draw(map, &beneath),
+                Content::Graph(graph) => graph::draw(graph, &beneath),
             };
             _ = drawn.and_then(|()| root.present());
         }

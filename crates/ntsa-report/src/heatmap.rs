@@ -5,11 +5,11 @@ use plotters::{
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use ntsa_analysis::show::{Axis, Colour, Heatmap, legible};
+use ntsa_analysis::show::{Axis, Colour, Heatmap};
 
 use crate::{
     axis::Scale,
-    look::{Canvas, Drawn, FONT, GRID, INK, paint},
+    look::{Canvas, Drawn, FONT, GRID, INK, abridged, paint},
 };
 
 pub(crate) const MOST_LABELS: usize = 14;
@@ -62,7 +62,7 @@ pub(crate) fn draw(map: &Heatmap, canvas: &Canvas) -> Drawn {
         });
         canvas.draw_text(text, &font.color(&INK).pos(Pos::new(side, VPos::Center)), at)
     };
-    let name = |axis: usize, at: usize| legible(&sides[axis].1[at], 12);
+    let name = |axis: usize, at: usize| abridged(&sides[axis].1[at], 12);
     for column in (0..columns).step_by(columns.div_ceil(MOST_LABELS).max(1)) {
         let (below, side) = if is_upright { (10, HPos::Right) } else { (24, HPos::Center) };
         write(&name(0, column), (x(column as f64 + 0.5), bottom + below), side, is_upright)?;

@@ -4,6 +4,7 @@ mod axis;
 mod chart;
 mod figure;
 pub mod figures;
+mod graph;
 mod heatmap;
 mod look;
 mod page;

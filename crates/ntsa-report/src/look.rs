@@ -1,6 +1,6 @@
 //! The look that all plots share.
 
-use ntsa_analysis::show::Colour;
+use ntsa_analysis::show::{Colour, legible};
 use plotters::{coord::Shift, prelude::*};
 
 pub(crate) const INK: RGBColor = RGBColor(0x22, 0x29, 0x33);
@@ -8,6 +8,8 @@ pub(crate) const GRID: RGBColor = RGBColor(0xe8, 0xeb, 0xef);
 
 /// Coordinates are whole numbers, so plots are drawn at twice the size at which they are shown.
 pub(crate) const WIDTH: u32 = 1080;
+/// Two plots side by side, and the gap between them.
+pub(crate) const WIDE_WIDTH: u32 = 2 * WIDTH + 48;
 pub(crate) const FONT: (&str, u32) = ("sans-serif", 30);
 
 /// From worst to best.
@@ -37,4 +39,14 @@ pub fn rgb(colour: Colour) -> [u8; 3] {
 pub(crate) fn paint(colour: Colour) -> RGBColor {
     let [red, green, blue] = rgb(colour);
     RGBColor(red, green, blue)
+}
+
+/// At most `most` letters of a name. It loses its middle, since names of channels often differ only at the end.
+pub(crate) fn abridged(name: &str, most: usize) -> String {
+    let letters = Vec::from_iter(name.chars());
+    if letters.len() <= most {
+        return legible(name, most);
+    }
+    let (start, end) = (&letters[..most / 2], &letters[letters.len() - (most - 1) / 2..]);
+    legible(&String::from_iter(start.iter().chain(&['…']).chain(end)), most)
 }

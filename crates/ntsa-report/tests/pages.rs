@@ -1,6 +1,9 @@
 //! Pages are small, well formed and inert, whatever they are about.
 
-use ntsa_analysis::analyze;
+use ntsa_analysis::{
+    analyze,
+    show::{Colour, Graph},
+};
 use ntsa_edm::DMatrix;
 use ntsa_report::{Figure, Page, Subject, analysis_page, figures};
 use ntsa_systems::{Noise, System};
@@ -79,4 +82,22 @@ fn degenerate_series_are_drawn_too() {
         }
     }
     assert!(!words(&figures::cross_map_matrix(&DMatrix::zeros(0, 0), &[], &["a"])).is_empty());
+}
+
+#[test]
+fn graphs_of_any_size_keep_their_names_as_text_and_apart() {
+    for count in [0, 1, 2, 3, 10, 11, 21, 96] {
+        let names = (0..count).map(|nth| format!("<b>&\u{1} a name that is far too long, {nth}#"));
+        let mut graph = Graph::on_circle(names.collect()).with_key(Colour::Main, "<i>");
+        for (nth, weight) in (0..count).zip([0.0, 1.0, f64::NAN, f64::INFINITY].into_iter().cycle()) {
+            for ends in [[nth, (nth + 1) % count], [nth, 0], [nth, count]] {
+                graph = graph.with_arrow(ends, weight, Colour::Main, "<u>".into());
+            }
+        }
+        let figure = Figure::draw(&graph.figure("", ""));
+        let text = words(&figure);
+        assert!(["<b>", "<i>", "<u>"].iter().all(|tag| !figure.svg().contains(tag)));
+        assert!((0..count).all(|nth| text.contains(&format!(" {nth}#"))), "{text}");
+        assert_eq!(figure.svg().matches("<polygon").count(), if count < 2 { 0 } else { 2 * count - 1 });
+    }
 }

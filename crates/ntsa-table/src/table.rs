@@ -115,6 +115,12 @@ impl Table {
         self.with_role(Role::Series).map(|column| (column.name.as_str(), column.as_series())).collect()
     }
 
+    /// The columns that were meant as series but cannot be any, each with its name and what is wrong with it.
+    pub fn unusable(&self) -> Vec<(&str, Error)> {
+        let columns = self.with_role(Role::Unusable);
+        columns.filter_map(|column| Some((column.name.as_str(), column.as_series().err()?))).collect()
+    }
+
     /// The series with this name or at this position among the columns, counted from 1; with `None`, the only one.
     ///
     /// An exact name comes first, then a name in another letter case, then a position.

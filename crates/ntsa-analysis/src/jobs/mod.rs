@@ -12,6 +12,7 @@ pub mod follow;
 pub mod forecast;
 pub mod lag;
 pub mod lyapunov;
+pub mod network;
 pub mod scan;
 pub mod surrogates;
 pub mod xmap;
@@ -51,6 +52,7 @@ jobs![
     curves::Theta,
     curves::Horizon,
     ccm::Ccm,
+    network::Network,
     xmap::Xmap,
     surrogates::Nonlinearity,
     surrogates::Surrogates,

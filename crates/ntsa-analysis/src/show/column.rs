@@ -14,6 +14,8 @@ pub enum Kind {
     Number,
     /// Whole numbers.
     Count,
+    /// 1 for true, and 0 for false.
+    Flag,
     /// Rows of the table, from 0. They are written from 1, as the command counts them.
     Row,
     /// Times: plain numbers, or seconds.
@@ -42,6 +44,8 @@ pub struct Column<'a> {
 pub enum Cell<'a> {
     /// Nothing is known.
     Missing,
+    /// True or false.
+    Flag(bool),
     /// A whole number.
     Count(i64),
     /// Any other number.
@@ -61,6 +65,7 @@ impl<'a> Column<'a> {
         let text = match &self.kind {
             Kind::Number => return Cell::Number(value),
             Kind::Count => return Cell::Count(value as i64),
+            Kind::Flag => return Cell::Flag(value != 0.0),
             Kind::Row => return Cell::Count(value as i64 + 1),
             Kind::Time(spelling) => spelling.write(value).map(Cow::Owned),
             Kind::Text(texts) => texts.get(value as usize).map(|text| Cow::Borrowed(text.as_str())),
@@ -113,6 +118,7 @@ impl std::fmt::Display for Cell<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Missing => f.write_str("-"),
+            Self::Flag(flag) => flag.fmt(f),
             Self::Count(count) => count.fmt(f),
             Self::Number(value) => f.write_str(&number(*value)),
             Self::Text(text) => f.write_str(text),
@@ -150,6 +156,14 @@ impl Quantity for isize {
 
     fn value(self) -> f64 {
         self as f64
+    }
+}
+
+impl Quantity for bool {
+    const KIND: Kind = Kind::Flag;
+
+    fn value(self) -> f64 {
+        self.into()
     }
 }
 

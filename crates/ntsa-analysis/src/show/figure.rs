@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::graph::Graph;
+
 /// Cells on a side of a heat map. Beyond that, each shows the best of several.
 const MOST_CELLS: usize = 100;
 
@@ -27,6 +29,8 @@ pub enum Content {
     Chart(Chart),
     /// Coloured cells.
     Heatmap(Heatmap),
+    /// Nodes and arrows.
+    Graph(Graph),
 }
 
 /// An x and a y. One with a NaN breaks a line.

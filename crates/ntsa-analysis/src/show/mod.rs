@@ -5,6 +5,7 @@
 pub mod charts;
 mod column;
 mod figure;
+mod graph;
 mod rows;
 mod subject;
 mod summary;
@@ -13,6 +14,7 @@ mod words;
 
 pub use column::{Cell, Column, Kind, Quantity};
 pub use figure::{Axis, Chart, Colour, Content, Figure, Heatmap, Layer, Point, Shape, Ticks};
+pub use graph::{Arrow, Graph, Node};
 pub use rows::Rows;
 pub use subject::Subject;
 pub use summary::{Finding, Summary};

@@ -213,3 +213,20 @@ fn cross_maps() {
         settles(ccm(dice.data(all), &options));
     });
 }
+
+#[test]
+fn networks() {
+    for_every_length(40, |dice, all| {
+        let position = |dice: &mut Dice| dice.count().saturating_sub(1);
+        let options = NetworkOptions {
+            max_delay: dice.maybe(Dice::count),
+            fdr: dice.real(),
+            exogenous: dice.rarely(|dice| dice.list(position)).unwrap_or_default(),
+            targets: dice.rarely(|dice| dice.list(position)),
+            season: dice.rarely(|dice| 12.0 * dice.real()),
+            transform: dice.transform(),
+            ..Default::default()
+        };
+        settles(network(&dice.list(|dice| dice.pick(&all)), &options));
+    });
+}

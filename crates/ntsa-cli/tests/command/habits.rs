@@ -100,7 +100,11 @@ fn pages_and_plots_are_written_and_keep_names_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let input = run("generate coupled-logistic -n 300").text().replacen("x,y", "<b>x,y", 1);
     for (calls, option, begins) in [
-        (&["analyze", "scan", "forecast --steps 3", "ccm", "xmap"][..], "report", "<!DOCTYPE html>"),
+        (
+            &["analyze", "scan", "forecast --steps 3", "ccm", "network --target y", "xmap"][..],
+            "report",
+            "<!DOCTYPE html>",
+        ),
         (&["embed", "ami", "lag", "fnn", "cao", "d2", "lyapunov", "theta", "horizon"], "plot", "<svg"),
     ] {
         for call in calls {
@@ -134,6 +138,10 @@ fn one_bad_channel_does_not_stop_the_rest() {
             && matrix["rho"][0][2].is_null()
             && matrix["skipped"].as_array().unwrap().len() == 2
     );
+    let network = run_in(&fixtures(), "network - --json", &input).json();
+    let links = network["links"].as_array().unwrap();
+    assert!(links.len() == 6 && links.iter().all(|link| link["found"] == false && link["p_value"].is_null()));
+    assert!(links[1]["not_run"].as_str().unwrap().contains("0.3l7"));
 }
 
 #[test]
