@@ -19,6 +19,7 @@ mod report;
 mod request;
 mod run;
 mod series;
+mod shares;
 mod stream;
 mod systems;
 mod table;
@@ -40,6 +41,7 @@ mod _core {
         own::run_scan,
         report::{page, rgb},
         series::{autocorrelation, delay_embed, find_period, lagged_embed, samples, theiler_window},
+        shares::{merge_network, network_share},
         stream::{Online, Stream},
         systems::{generate, systems_and_noises},
         table::{Table, arrange, is_time_name, read},

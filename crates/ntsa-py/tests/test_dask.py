@@ -101,3 +101,50 @@ def test_masks_groups_and_unusable_columns_survive_the_blocks(client):
     np.testing.assert_array_equal(ntsa_rs.dask.xmap(masked, chunks=(2, 3), **options).compute(), expected)
     np.testing.assert_array_equal(nt.xmap(masked, **options).rho, expected)
     assert ntsa_rs.dask.analyze(masked[:, 1:2]).compute()[0].samples == np.sum(values[:, 1] != -999)
+
+
+def linked(columns=7):
+    """As `dated`, with one series driving the next, and a spike."""
+    frame = dated(columns)
+    frame["plot 1"] += frame["plot 0"].shift(-1, fill_value=0)
+    frame.iloc[200, 3] = 1000
+    return frame
+
+
+def assert_same_network(spread, local):
+    assert spread.links == local.links and any(link.found for link in local.links)
+    assert spread.summary == local.summary and spread.report() == local.report()
+    pd.testing.assert_frame_equal(spread.to_frame(), local.to_frame())
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_a_network_is_that_of_one_run(client, container):
+    data = CONTAINERS[container](linked(9))
+    options = {"exogenous": "plot 0", "max_delay": 3}
+    assert_same_network(ntsa_rs.dask.network(data, tasks=4, **options).compute(), nt.network(data, **options))
+
+
+def test_a_network_keeps_its_groups_and_targets(client, tmp_path):
+    values = linked().to_numpy()[::-1]
+    options = {"groups": np.arange(len(values)) // 300, "target": [1, 4], "fdr": 0.1}
+    stored = zarr.open(str(tmp_path / "values.zarr"), mode="w", shape=values.shape, dtype="f8")
+    stored[:] = values
+    for data in (values, da.from_array(values, chunks=(100, 2)), stored):
+        assert_same_network(ntsa_rs.dask.network(data, **options).compute(), nt.network(values, **options))
+
+
+def test_a_network_reads_a_flawed_file_and_other_data(client, tmp_path):
+    frame = linked()
+    frame.assign(typo=[*frame["plot 2"][1:], "0.3l"]).to_csv(tmp_path / "plots.csv")
+    for data, options in [(tmp_path / "plots.csv", {}), (frame.iloc[:, 1:], {"exogenous": frame["plot 0"]})]:
+        spread = ntsa_rs.dask.network(data, tasks=3, **options).compute()
+        assert_same_network(spread, nt.network(data, **options))
+
+
+def test_a_network_refuses_mistakes(client):
+    with pytest.raises(TypeError, match="dim"):
+        ntsa_rs.dask.network(DATA, dim=2)
+    with pytest.raises(ValueError, match="tasks"):
+        ntsa_rs.dask.network(DATA, tasks=0)
+    with pytest.raises(ValueError, match="wolves"):
+        ntsa_rs.dask.network(linked(), target="wolves").compute()

@@ -141,6 +141,7 @@ def test_results_have_the_fields_they_declare_and_survive_pickling():
         nt.skill_by_theta(x[:300], thetas=[1])[0],
         nt.skill_by_horizon(x, horizons=[2])[0],
         *nt.ccm(x[:300], y[:300], surrogates=19),
+        nt.network(both),
         nt.xmap(both, dim=[2, 3]),
     ]
     for result in [part for whole in pickle.loads(pickle.dumps(results)) for part in parts(whole)]:

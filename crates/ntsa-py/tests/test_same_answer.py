@@ -78,7 +78,7 @@ def assert_same_rows(frame, text, positions):
     written = pd.read_csv(io.StringIO(text), dtype=str)
     assert list(frame.columns) == list(written.columns) and len(frame) == len(written)
     for name, own in frame.items():
-        parse = {"M": pd.Timestamp, "f": float, "i": int}.get(own.dtype.kind, str)
+        parse = {"M": pd.Timestamp, "f": float, "i": int, "b": json.loads}.get(own.dtype.kind, str)
         theirs = written[name].map(parse, na_action="ignore")
         # The command counts rows from 1.
         own = own + 1 if name in positions else own

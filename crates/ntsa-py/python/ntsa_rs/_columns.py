@@ -1,6 +1,8 @@
 """One column of numbers, dates or text, in the form in which it crosses to Rust and back."""
 
 import datetime
+import math
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._input import Floats, contiguous, floats, is_missing
 
-Kind: TypeAlias = Literal["number", "series", "count", "row", "date", "clock", "text", "unusable"]
+Kind: TypeAlias = Literal["number", "series", "count", "flag", "row", "date", "clock", "text", "unusable"]
 # The first six fields of a `Column`.
 Native: TypeAlias = tuple[str, Kind, Floats, list[str], int | None, str]
 
@@ -21,7 +23,7 @@ class Column(NamedTuple):
 
     A "number" may turn out to be the time, but a "series" never does. A "date" is in seconds since 1970 on a
     clock that is `offset` seconds ahead of UTC, and a "clock" in seconds since midnight. A "text" is a
-    position in `texts`, and a "row" one in the table, from 0.
+    position in `texts`, and a "row" one in the table, from 0. A "flag" is 1 for true and 0 for false.
     For an "unusable" column, `texts` holds the reason.
     """
 
@@ -55,6 +57,17 @@ class Column(NamedTuple):
         if self.kind == "unusable":
             return self
         return self._replace(values=np.where(rows < 0, np.nan, self.values[rows]), cells=None)
+
+    def as_list(self) -> list[Any]:
+        """The cells as Python's own values, with None for a missing one. Times stay numbers."""
+        readers: dict[str, Callable[[float], Any]] = {
+            "text": lambda code: self.texts[int(code)],
+            "flag": bool,
+            "count": int,
+            "row": int,
+        }
+        read = readers.get(self.kind, float)
+        return [None if math.isnan(value) else read(value) for value in self.values.tolist()]
 
     def as_labels(self) -> "Column":
         """The column as labels of groups, in which 007 is not 7 and long numbers keep every digit."""

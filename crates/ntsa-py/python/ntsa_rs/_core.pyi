@@ -35,8 +35,10 @@ __all__ = [
     "lagged_embed",
     "mae",
     "mean_rho",
+    "merge_network",
     "moving_folds",
     "nearest_neighbours",
+    "network_share",
     "page",
     "point_cloud_dimension",
     "project",
@@ -124,6 +126,8 @@ def run_scan(
     metric: Callable[[_Floats, _Floats], float] | None,
     higher_is_better: bool,
 ) -> Answer: ...
+def network_share(table: Table, keywords: _Fields, nth: int, count: int) -> _Fields | None: ...
+def merge_network(table: Table, keywords: _Fields, shares: Sequence[_Fields | None]) -> Answer: ...
 def in_python_words(text: str) -> str: ...
 def page(summary: _Fields, figures: list[_Fields], seed: int) -> str: ...
 def rgb(colour: str | dict[str, float]) -> tuple[float, float, float]: ...

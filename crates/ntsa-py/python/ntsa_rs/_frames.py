@@ -34,6 +34,8 @@ def _cells(pandas: Any, column: Column, zone: Any) -> Any:
     values, is_absent = column.values, np.isnan(column.values)
     if column.kind in ("count", "row"):
         return pandas.array(values, dtype="Int64") if is_absent.any() else values.astype(np.int64)
+    if column.kind == "flag":
+        return pandas.array(values, dtype="boolean") if is_absent.any() else values.astype(bool)
     if column.kind == "text":
         texts = np.array([*column.texts, None], dtype=object)
         return texts[np.where(is_absent, -1, values).astype(np.intp)]

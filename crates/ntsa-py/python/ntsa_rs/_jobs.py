@@ -139,10 +139,21 @@ def ccm(x: Data, y: Data | None = None, **options: Unpack[keywords.CcmOptions]) 
 
 
 @job
+def network(data: Data, **options: Unpack[keywords.NetworkOptions]) -> results.Network:
+    """Tests every ordered pair of the columns of `data`, given the others.
+
+    The result's `links` and `to_frame()` have every pair. `edges()` has only the links that were found, as
+    an edge list for NetworkX, and `plot()` draws them.
+    """
+    return cast(results.Network, run("network", data, **options))
+
+
+@job
 def xmap(data: Data, targets: Data | None = None, **options: Unpack[keywords.XmapOptions]) -> results.Xmap:
     """`rho[i, j]` embeds column i of `data` and estimates column j, of `targets` if those are given.
 
-    A flat or empty column gets NaN and a reason.
+    It is the correlation of the estimates with the truth. A high one is no cause, since a chain, a shared
+    driver or a season gives one too: `network` tests the links. A flat or empty column gets NaN and a reason.
     """
     return cast(results.Xmap, run("xmap", data, **merged(options, target=targets)))
 

@@ -201,6 +201,15 @@ class CcmOptions(CrossMapOptions, total=False):
     one_way: bool
 
 
+class NetworkOptions(_Run, _Filters, total=False):
+    column: Selectors | None
+    target: Data | None
+    exogenous: Data | None
+    max_delay: int | None
+    fdr: float
+    period: float | None
+
+
 class MatrixOptions(_Prepared, total=False):
     lag: int | None
 

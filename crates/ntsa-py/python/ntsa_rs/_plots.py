@@ -6,9 +6,11 @@ import numpy as np
 
 from . import _core
 from ._frames import optional
+from ._graphs import draw_graph
 from ._input import Floats
 
 _SIZE, _WIDE_SIZE = (6.4, 4.4), (10.0, 3.6)
+_GRAPH_SIZE, _CROWDED_GRAPH_SIZE = (6.4, 5.6), (10.0, 10.0)
 _MOST_LABELS = 14
 _MOST_MARKERS = 40
 _SHADES = 32
@@ -24,12 +26,15 @@ _LITERAL = {"parse_math": False}
 
 
 def draw(figure: dict[str, Any], ax: Any) -> Any:
-    if ax is None:
-        size = _WIDE_SIZE if figure["is_wide"] else _SIZE
-        _, ax = optional("matplotlib.pyplot", "plot").subplots(figsize=size, layout="constrained")
     [(kind, content)] = figure["content"].items()
+    if ax is None:
+        usual, wide = (_GRAPH_SIZE, _CROWDED_GRAPH_SIZE) if kind == "graph" else (_SIZE, _WIDE_SIZE)
+        size = wide if figure["is_wide"] else usual
+        _, ax = optional("matplotlib.pyplot", "plot").subplots(figsize=size, layout="constrained")
     if kind == "chart":
         _draw_chart(content, ax)
+    elif kind == "graph":
+        draw_graph(content, figure["is_wide"], ax)
     else:
         _draw_heatmap(content, ax)
     ax.set_title(figure["title"], loc="left", **_LITERAL)

@@ -35,6 +35,7 @@ _RESULTS: dict[str, Callable[[View], Any]] = {
     "theta": SkillCurve._of,
     "horizon": SkillCurve._of,
     "ccm": Ccm._of,
+    "network": results.Network._of,
     "xmap": results.Xmap._of,
     "nonlinearity": results.Nonlinearity._of,
     "surrogates": Surrogates._of,

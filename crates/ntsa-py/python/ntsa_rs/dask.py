@@ -1,4 +1,4 @@
-"""All-pairs cross maps and analyses of many series, as lazy Dask collections. Needs `ntsa-rs[dask]`.
+"""Networks, cross maps and analyses of many series, as lazy Dask collections. Needs `ntsa-rs[dask]`.
 
 Data have a row for each sample and a column for each series, and may be anything that the jobs take. Dask and
 Zarr arrays and chunked xarray objects stay where they are. Each task runs on one thread, so that Dask alone
@@ -7,19 +7,26 @@ decides how the cores are used.
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import dask
 import dask.array as da
 import dask.bag as db
 import numpy as np
+from dask.delayed import Delayed
 from numpy.typing import ArrayLike
 
+from . import _core
 from ._blocks import Layout, split_up
+from ._catalogue import job_named
 from ._input import Floats
-from ._keywords import MatrixOptions
+from ._keywords import MatrixOptions, NetworkOptions
+from ._request import Request, is_path, prepare
 from ._run import run
-from .results import Analysis
+from ._view import View
+from .results import Analysis, Network
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -111,3 +118,38 @@ def _analyses(block: Floats, names: list[str], layout: Layout) -> list[Analysis 
         return analysis
 
     return [*map(one, layout.on_calendar(block).T, names)]
+
+
+def network(data: Any, *, tasks: int = 16, **options: Unpack[NetworkOptions]) -> Delayed:
+    """`ntsa_rs.network(data, ...)`, with its targets dealt out to `tasks` tasks. `compute()` runs it.
+
+    Every task needs all the series, and prepares them anew, so one or two tasks for each core are enough.
+    The workers must be able to read a file that is given by its path.
+    """
+    for name in job_named("network").keywords(options).keys() & {"by", "threads"}:
+        raise TypeError(f"unexpected keyword argument {name!r}; on Dask, network takes one table")
+    if tasks < 1:
+        raise ValueError(f"tasks must be 1 or more, not {tasks}")
+    if is_path(data):
+        data = os.path.abspath(data)
+    # Each task reads the data as a local run does, which is what makes the answers the same.
+    shared = [dask.delayed(own, traverse=False) for own in (data, dict(options))]
+    shares = [dask.delayed(_network_share)(*shared, nth, tasks) for nth in range(tasks)]
+    return dask.delayed(_merged_network)(*shared, shares)  # type: ignore[no-any-return]
+
+
+def _network_request(data: Any, options: Mapping[str, Any]) -> tuple[_core.Table, Request]:
+    request = prepare(job_named("network"), data, options)
+    if not isinstance(request.input, _core.Table):
+        raise ValueError("on Dask, network takes one table")
+    return request.input, request
+
+
+def _network_share(data: Any, options: Mapping[str, Any], nth: int, count: int) -> dict[str, Any] | None:
+    table, request = _network_request(data, options)
+    return _core.network_share(table, request.keywords, nth, count)
+
+
+def _merged_network(data: Any, options: Mapping[str, Any], shares: list[dict[str, Any] | None]) -> Network:
+    table, request = _network_request(data, options)
+    return Network._of(View(_core.merge_network(table, request.keywords, shares), request.zone))

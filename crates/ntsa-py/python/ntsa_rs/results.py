@@ -5,7 +5,7 @@ and `to_dict` the fields.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -350,6 +350,72 @@ class CrossMap(Result):
             return figure | {"content": {"chart": chart | {"layers": layers}}}
 
         return [own_layers(figure) for figure in figures]
+
+
+class Link(NamedTuple):
+    """One ordered pair of a network. If it was not tested, `not_run` says why, and its evidence is None."""
+
+    source: str
+    target: str
+    found: bool
+    # In samples.
+    delay: int | None
+    # None also if the effect goes up and down, or depends on another series.
+    sign: Literal["positive", "negative"] | None
+    # The share of the forecast's squared error that the source removes.
+    strength: float | None
+    p_value: float | None
+    q_value: float | None
+    # The strength that a straight link at a delay of 1 needs to be found four times in five.
+    detectable: float | None
+    # A series that the source acts together with, if the effect is a product of the two.
+    partner: str | None
+    # Whether half or twice the false discovery rate would change `found`.
+    is_borderline: bool | None
+    # Whether the source helps only by what it has recorded of the target, which is no sign of a cause.
+    is_echo: bool | None
+    rows: int | None
+    not_run: str | None
+
+
+class Network(Result):
+    """`links` and `to_frame()` have every ordered pair, and `edges()` only the links that were found.
+
+    `null` is the hypothesis that each p-value tests. `max_delay` and `periods` are in samples.
+    """
+
+    conclusion: str
+    null: str
+    series: list[str]
+    fdr: float
+    max_delay: int
+    periods: list[float]
+    links: list[Link]
+
+    @classmethod
+    def _fields(cls, answer: _core.Answer) -> dict[str, Any]:
+        fields = super()._fields(answer)
+        cells = {column[0]: Column(*column).as_list() for column in answer.rows()}
+        links = map(Link, *(cells[name] for name in Link._fields))
+        return fields | {"links": list(links), "periods": [float(own) for own in fields["periods"]]}
+
+    def link(self, source: str, target: str) -> Link:
+        """The pair with these names, whether or not a link was found."""
+        for link in self.links:
+            if (link.source, link.target) == (source, target):
+                return link
+        raise KeyError(f"the network has no pair from {source!r} to {target!r}")
+
+    def edges(self) -> Any:
+        """The rows of `to_frame()` whose links were found, the strongest first.
+
+        `networkx.from_pandas_edgelist(edges, edge_attr=True, create_using=networkx.DiGraph)` reads them.
+        """
+        frame = self.to_frame()
+        return frame[frame.found].sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+
+    def __repr__(self) -> str:
+        return f"<Network: {self.conclusion}>"
 
 
 class Xmap(Result):
