@@ -16,7 +16,7 @@ use crate::{
 /// The widest matrix that the words show; of a larger one they list this many of the strongest pairs.
 const SHOWN: usize = 10;
 
-/// Cross-map skill between all pairs of columns
+/// How well each column's states estimate every other: cross-map skill, with no test
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default)]
 pub struct Xmap {
@@ -212,34 +212,35 @@ impl Matrix {
     }
 }
 
-const READING: &str =
-    "Where rho is high, the estimated column may drive the embedded one. `ccm` tests a pair.";
+const READING: &str = "Rho is the skill with which the embedded column's states estimate the other column.";
+const CAUTION: &str = "A high skill is no cause: a chain, a shared driver or a season gives one too. `network` tests the links.";
 
 impl Explain for Matrix {
     fn summary(&self, _: &About) -> Summary {
         let pair = |Pair { rho, embedded, estimated }: Pair| {
             Finding::new(
-                "Strong pair",
+                "High skill",
                 format!("states of {embedded} estimate {estimated} with rho {}", number(rho)),
             )
         };
         let fault =
             |Skipped { column, reason, .. }: &Skipped| Finding::new("Skipped", format!("{column}: {reason}"));
         Summary::new(format!("Cross maps of {} series", self.embedded.len()), READING)
+            .with("Not a test", CAUTION)
             .with_all(self.strongest().into_iter().map(pair))
             .with_all(self.skipped.iter().take(SHOWN).map(fault))
     }
 
     fn words(&self, about: &About) -> String {
         if self.columns.len() <= SHOWN {
-            return format!("{}\n\n{READING}", self.rows(about).preview(3 * SHOWN));
+            return format!("{}\n\n{READING}\n{CAUTION}", self.rows(about).preview(3 * SHOWN));
         }
         let line = |pair: Pair| vec![pair.embedded.into(), pair.estimated.into(), number(pair.rho)];
         let table = aligned(
             ["embedded", "estimated", "rho"].map(Into::into).into(),
             self.strongest().into_iter().map(line),
         );
-        format!("The strongest pairs:\n{table}\n\n{READING}")
+        format!("The highest skills:\n{table}\n\n{READING}\n{CAUTION}")
     }
 
     fn rows<'a>(&'a self, _: &'a About) -> Rows<'a> {

@@ -57,10 +57,10 @@ pub fn cross_map_matrix(rho: &DMatrix<f64>, embedded: &[&str], estimated: &[&str
     let value = |column: usize, row: usize| {
         rho.get((row, column)).copied().filter(|_| embedded[row] != estimated[column]).unwrap_or(f64::NAN)
     };
-    let columns = ("estimated: the possible driver", names(estimated));
-    let rows = ("embedded: the possibly driven", names(embedded));
+    let columns = ("estimated series", names(estimated));
+    let rows = ("embedded series", names(embedded));
     Heatmap::new(columns, rows, "ρ", true, None, value).figure(
         "Cross-map skill",
-        "A dark cell suggests that its column drives its row. Grey is a series with itself, or one that could not be used.",
+        "In a dark cell, the states of the row's series estimate the column's well. That shows no cause; `network` tests the links. Grey is a series with itself, or one that could not be used.",
     )
 }
