@@ -136,6 +136,9 @@ fn edm(c: &mut Criterion) {
     time(c, "edm/ccm", QUADRATIC, |x| {
         ccm(Data::from(&x[LAG..]).with_targets([&x[..x.len() - LAG]]), &Default::default())
     });
+    time(c, "edm/network", USUAL, |x| {
+        network(&Vec::from_iter(x.chunks(x.len() / 10).map(Series::new)), &Default::default())
+    });
     time(c, "edm/xmap", USUAL, |x| {
         let columns: Vec<Series> = x.chunks(x.len() / 10).map(Series::new).collect();
         xmap(&columns, &columns, &XmapOptions { dims: Dims::Same(4), lag: Some(2), ..Default::default() })

@@ -15,6 +15,8 @@ import numpy as np
 Side = Callable[[Any], Callable[[], Any]]
 LAG = 8
 F32 = 2e-3
+# The source, the target and the delay of each true link in the signal "linked".
+LINKS = [(0, 1, 1), (1, 2, 2), (3, 4, 3), (3, 5, 4), (6, 7, 5), (8, 7, 1)]
 
 
 @dataclass
@@ -211,6 +213,29 @@ def all_pairs(series: int, samples: int, target: float = 2) -> Job:
     )
 
 
+def network(series: int, samples: int, max_delay: int, target: float = 2) -> Job:
+    """The answers are the delays of the true links, or 0 for one that was missed."""
+
+    def delays(answer: Any) -> Any:
+        links = [answer.link(str(source), str(driven)) for source, driven, _ in LINKS]
+        return [link.delay if link.found else 0 for link in links]
+
+    def tigramite(x: Any) -> Callable[[], Any]:
+        frame, pcmci = load("tigramite.data_processing").DataFrame, load("tigramite.pcmci").PCMCI
+        test = load("tigramite.independence_tests.parcorr").ParCorr
+
+        def work() -> Any:
+            found = pcmci(frame(x), test()).run_pcmci(tau_min=1, tau_max=max_delay, fdr_method="fdr_bh")
+            q_values = [found["p_matrix"][source, driven] for source, driven, _ in LINKS]
+            return [by_delay.argmin() if by_delay.min() <= 0.05 else 0 for by_delay in q_values]
+
+        return work
+
+    sides = {"ours": ours("network", max_delay=max_delay, pick=delays), "tigramite": tigramite}
+    name = f"Network, {series} series of {samples:,}, delays 1-{max_delay}"
+    return Job(name, ("linked", samples, series), target, sides)
+
+
 def automatic_forecast(months: int, target: float = 2) -> Job:
     def theirs(x: Any) -> Callable[[], Any]:
         models = load("statsforecast.models")
@@ -287,6 +312,7 @@ HEADLINE = [
     ccm(2000, [50, 100, 200, 400, 800, 1600], 100, 4),
     all_pairs(100, 2000, 5),
     all_pairs(400, 500, 5),
+    network(50, 1000, 5, 10),
     automatic_forecast(400, 10),
 ]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import ntsa_rs
 import numpy as np
-from jobs import HEADLINE, WIDE, Job
+from jobs import HEADLINE, LINKS, WIDE, Job
 
 PEERS = {
     "ntsa": ["ntsa==0.3.1"],
@@ -21,12 +21,14 @@ PEERS = {
     "kedm": ["kedm==0.10.1"],
     "fastccm": ["fastccm==0.4.2", "torch"],
     "statsforecast": ["statsforecast==2.1.1"],
+    # It imports joblib without asking for it.
+    "tigramite": ["tigramite==5.2.10.1", "joblib"],
 }
 # edmkit needs Python 3.13; the variable points pyenv's shim at it.
 PYTHON = os.environ.get("PEER_PYTHON", "python3.13")
 ENVIRONMENT = {
     name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-} | {"PYENV_2.1.1": "3.13"}
+} | {"PYENV_VERSION": "3.13"}
 
 
 @cache
@@ -51,6 +53,13 @@ def signal(name: str, samples: int, series: int) -> Any:
         months, noise = np.arange(samples), np.random.default_rng(1).normal(size=(2, samples))
         season = 10 * np.sin(2 * np.pi * months / 12) + 3 * np.cos(4 * np.pi * months / 12)
         return 100 + 0.1 * months + season + 0.5 * noise[0].cumsum() + noise[1]
+    if name == "linked":
+        values = np.random.default_rng(1).normal(size=(samples, series))
+        for row in range(max(delay for *_, delay in LINKS), samples):
+            values[row] += 0.5 * values[row - 1]
+            for source, target, delay in LINKS:
+                values[row, target] += 0.4 * values[row - delay, source]
+        return values
     system, share = {"clean": ("lorenz", 0.0), "noisy": ("lorenz", 0.1), "white": ("white", 0.0)}[name]
     return np.column_stack(
         [ntsa_rs.generate(system, samples, noise=share, seed=seed + 1) for seed in range(series)]
