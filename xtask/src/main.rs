@@ -16,6 +16,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench --kiddo      compare the neighbour search with kiddo, on one thread
   bench --python     measure what a call from Python and a Dask cluster cost
   accuracy           measure how often `analyze` is right [--seed FIRST] [--cases N] [--json]
+  links              measure how often `ccm` and `network` are right [--seed FIRST] [--cases N]
   fit short          refit the weights that judge a short series, and check them on fresh seeds
   fit long           refit the weights of the verdict, which rest on those";
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
             .args(["bench", "--package", "ntsa-benches", "--bench", "operations", "--"])
             .args(rest)),
         ["accuracy", rest @ ..] => study("accuracy", rest),
+        ["links", rest @ ..] => study("links", rest),
         ["fit", rest @ ..] => study("fit", rest),
         _ => Err(USAGE.into()),
     };

@@ -2,6 +2,7 @@
 //!
 //! All are plain data. `ntsa-report` draws the figures, and the front ends write the rest out.
 
+mod chances;
 pub mod charts;
 mod column;
 mod figure;
@@ -12,6 +13,7 @@ mod summary;
 mod thin;
 mod words;
 
+pub(crate) use chances::{chance, stated};
 pub use column::{Cell, Column, Kind, Quantity};
 pub use figure::{Axis, Chart, Colour, Content, Figure, Heatmap, Layer, Point, Shape, Ticks};
 pub use graph::{Arrow, Graph, Node};

@@ -191,6 +191,8 @@ class HorizonOptions(AlongOptions, _Method, total=False):
 
 class CrossMapOptions(_State, _Null, total=False):
     target: Data | None
+    given: Data | None
+    max_delay: int | None
     horizons: Counts | None
     sizes: Counts | None
     samples: int | None

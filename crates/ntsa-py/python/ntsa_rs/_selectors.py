@@ -84,6 +84,7 @@ def variables(
     names = without(own, "mask")
     if "target" not in given_as_data:
         names = without(names, "target") or names
+    names = without(names, "given") or names
     if len(names) > 1:
         return names
     # Left unnamed, a lone series may have another name in each of several tables.

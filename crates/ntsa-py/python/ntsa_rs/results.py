@@ -316,10 +316,31 @@ class HorizonScan(Result):
     delay: int | None
 
 
+class Effect(Result):
+    """How much the past of one series improves forecasts of another."""
+
+    p_value: float
+    strength: float
+    detectable: float
+    delay: int
+    sign: Literal["positive", "negative"] | None
+    partner: int | None
+    is_echo: bool
+    rows: int
+
+
+class SurrogateTest(Result):
+    """How a cross map stands against the stand-ins that come closest to it."""
+
+    p_value: float
+    is_at_floor: bool
+    stand_ins: str
+
+
 class CrossMap(Result):
     """`influence` says whether the estimated series appears to drive the embedded one."""
 
-    _parts: ClassVar = {"scan": HorizonScan}
+    _parts: ClassVar = {"scan": HorizonScan, "prediction": Effect, "surrogate_test": SurrogateTest}
     _curve: ClassVar = ("sizes", "rho", "spread")
     # In the figures of both directions, the colour of the other one.
     _other_colour: str | None = None
@@ -327,12 +348,17 @@ class CrossMap(Result):
     estimated: str | None = None
     tests: dict[str, dict[str, str]] | None = None
     influence: Literal["drives", "follows", "no_evidence", "untested"]
+    evidence: Literal["prediction", "cross_map", "both"] | None = None
+    is_borderline: bool | None = None
     sizes: Indices
     rho: Floats
     spread: Floats
     converges: bool | None
     p_value: float | None
     p_at_floor: bool | None = None
+    null: str | None = None
+    prediction: Effect | None = None
+    surrogate_test: SurrogateTest | None = None
     surrogates: str | dict[str, float] | None
     scan: HorizonScan | None
     dim: int

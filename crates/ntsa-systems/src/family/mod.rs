@@ -7,6 +7,7 @@ mod deterministic;
 mod dice;
 mod equations;
 mod instrument;
+mod links;
 mod recording;
 mod short;
 mod signal;
@@ -14,6 +15,7 @@ mod stochastic;
 mod tones;
 mod twins;
 
+pub use links::{Community, Setting, TrueLink, community};
 pub use recording::recording;
 pub use short::short;
 

@@ -1,14 +1,14 @@
 use clap::Args;
-use ntsa_edm::{CcmOptions, Term, ccm, cross_map};
+use ntsa_edm::{CcmOptions, Term, ccm_given, cross_map_given};
 use serde::Deserialize;
 
 use super::found::{Direction, Directions};
 use crate::{
     job::{Job, Named, Result, Task, usage},
-    options::{List, Names, Null, Prepare, Roles, State, targets_first},
+    options::{List, Names, Null, Prepare, Roles, State, calendar_season, targets_first},
 };
 
-/// Does one series drive another? Convergent cross mapping
+/// Does one series drive another? A test of prediction, and convergent cross mapping
 #[derive(Debug, Clone, Args, Deserialize)]
 #[serde(default)]
 pub struct Ccm {
@@ -19,12 +19,18 @@ pub struct Ccm {
     /// The other column [default: the second, if the table has two]
     #[arg(long)]
     pub target: Option<String>,
+    /// Count only what a link adds to these series, such as a common driver
+    #[arg(long, value_name = "A,B")]
+    pub given: Option<Names>,
+    /// The longest delay that the prediction test looks for, in samples [default: chosen from the data]
+    #[arg(long, value_name = "SAMPLES")]
+    pub max_delay: Option<usize>,
     /// Ask only whether the target drives the embedded column
     #[arg(long)]
     pub one_way: bool,
-    /// Samples from a state to the value that it estimates; may be negative
-    #[arg(long, default_value_t = Self::default().horizon, allow_negative_numbers = true)]
-    pub horizon: isize,
+    /// Samples from a state to the value that it estimates; may be negative [default: the best, or 0 for a given state]
+    #[arg(long, allow_negative_numbers = true)]
+    pub horizon: Option<isize>,
     /// Scan these horizons for the delay, such as -8..8
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub horizons: Option<List<isize>>,
@@ -37,7 +43,7 @@ pub struct Ccm {
     /// Random libraries of each size [default: 100; fewer on long series]
     #[arg(long, value_name = "N")]
     pub samples: Option<usize>,
-    /// Surrogates for the p-value; 0 for none
+    /// Surrogates for the cross map; 0 for no tests at all
     #[arg(long, value_name = "N", default_value_t = Self::default().surrogates)]
     pub surrogates: usize,
     /// Their kind.
@@ -52,17 +58,18 @@ pub struct Ccm {
 
 impl Default for Ccm {
     fn default() -> Self {
-        let CcmOptions { horizon, surrogates, .. } = CcmOptions::default();
         Self {
             state: State::default(),
             target: None,
+            given: None,
+            max_delay: None,
             one_way: false,
-            horizon,
+            horizon: None,
             horizons: None,
             theiler: None,
             sizes: None,
             samples: None,
-            surrogates,
+            surrogates: CcmOptions::default().surrogates,
             null: Null::default(),
             prepare: Prepare::default(),
         }
@@ -87,13 +94,21 @@ impl Job for Ccm {
         if let Some(name) = roles.targets.iter().find(|name| roles.variables.contains(name)) {
             return usage(format!("{name} is both embedded and the --target; choose another"));
         }
+        let given = self.given_columns(task)?;
+        let mut tested = roles.variables.iter().chain(&roles.targets);
+        if let Some(name) = tested.find(|&name| given.iter().any(|own| own.name == name)) {
+            return usage(format!("{name} is both tested and --given; choose another"));
+        }
         task.show(first);
 
         let options = CcmOptions {
             dim: self.state.dim,
             lag: self.state.lag,
             terms,
-            horizon: self.horizon,
+            horizon: self.horizon.unwrap_or(0),
+            seeks_horizon: self.horizon.is_none(),
+            season: calendar_season(task),
+            max_delay: self.max_delay,
             horizons: self.horizons.clone().map(|list| list.0),
             theiler: self.theiler,
             sizes: self.sizes.clone().map(|list| list.0),
@@ -105,11 +120,16 @@ impl Job for Ccm {
             seed: task.seed(),
             progress: task.progress(),
         };
-        let maps = if self.one_way { vec![cross_map(data, &options)?] } else { ccm(data, &options)?.into() };
+        let others = Vec::from_iter(given.iter().map(|own| own.series));
+        let maps = match self.one_way {
+            true => vec![cross_map_given(data, &others, &options)?],
+            false => ccm_given(data, &others, &options)?.into(),
+        };
         let target = &roles.targets[0];
         let names = [(roles.variables.join(","), target.clone()), (target.clone(), first.name.into())];
         let direction = |((embedded, estimated), map)| Direction { embedded, estimated, map };
-        Ok(Directions::new(names.into_iter().zip(maps).map(direction).collect()))
+        let given = given.iter().map(|own| own.name.into()).collect();
+        Ok(Directions::new(names.into_iter().zip(maps).map(direction).collect(), given))
     }
 }
 
@@ -123,9 +143,15 @@ impl Ccm {
         Ok((vec![self.other_than(target.map(|target| target.name), task)?], None))
     }
 
-    /// The first of the table's two series that is not `known`.
+    fn given_columns<'a>(&self, task: &Task<'a>) -> Result<Vec<Named<'a>>> {
+        self.given.as_ref().map_or(Ok(Vec::new()), |names| names.columns(task))
+    }
+
+    /// The first of the table's two series, besides the given ones, that is not `known`.
     fn other_than<'a>(&self, known: Option<&str>, task: &Task<'a>) -> Result<Named<'a>> {
-        match self.prepare.series_names(task)?[..] {
+        let (mut names, given) = (self.prepare.series_names(task)?, self.given_columns(task)?);
+        names.retain(|&name| given.iter().all(|own| own.name != name));
+        match names[..] {
             [first, second] => task.column(Some(if known == Some(first) { second } else { first })),
             ref names => {
                 usage(format!("choose two series with --column and --target, from: {}", names.join(", ")))

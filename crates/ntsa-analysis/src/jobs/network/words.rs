@@ -7,7 +7,7 @@ use ntsa_edm::{Link, Sign};
 use super::found::{BORDER, Links, Tested};
 use crate::{
     job::About,
-    show::{Finding, Summary, aligned, legible, number},
+    show::{Finding, Summary, aligned, chance, legible, number, stated},
 };
 
 /// The most links that get a line of their own, in a terminal and on a page.
@@ -18,8 +18,6 @@ const MOST_LISTED: usize = 5;
 /// The most links that the conclusion names.
 const MOST_NAMED: usize = 3;
 const LONGEST_NAME: usize = 30;
-/// The method gives no smaller p-value.
-const LEAST_CHANCE: f64 = 1e-300;
 
 pub(super) fn conclusion(network: &Links) -> String {
     let (found, series) = (network.strongest(), network.series.len());
@@ -235,32 +233,4 @@ fn listed<T>(items: &[T], word: impl Fn(&T) -> String) -> String {
         0 => first,
         more => format!("{first} and {more} more"),
     }
-}
-
-/// A p-value or a q-value, to two digits.
-fn chance(value: f64) -> String {
-    match value {
-        ..=LEAST_CHANCE => format!("≤{LEAST_CHANCE:e}"),
-        ..0.001 => format!("{value:.1e}"),
-        ..0.01 => format!("{value:.4}"),
-        ..0.1 => format!("{value:.3}"),
-        0.1.. => format!("{value:.2}"),
-        _ => "-".into(),
-    }
-}
-
-/// Such as "p = 0.031".
-fn stated(symbol: &str, value: f64) -> String {
-    let written = chance(value);
-    match written.strip_prefix('≤') {
-        Some(bound) => format!("{symbol} ≤ {bound}"),
-        None => format!("{symbol} = {written}"),
-    }
-}
-
-#[test]
-fn tiny_chances_stay_readable() {
-    let written = [0.0, 1e-300, 3.21e-42, 0.00049, 0.0012, 0.0314, 0.5, f64::NAN].map(chance);
-    assert_eq!(written, ["≤1e-300", "≤1e-300", "3.2e-42", "4.9e-4", "0.0012", "0.031", "0.50", "-"]);
-    assert_eq!([stated("p", 0.0), stated("q", 0.04)], ["p ≤ 1e-300", "q = 0.040"]);
 }
