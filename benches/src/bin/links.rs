@@ -56,11 +56,11 @@ fn linked_pairs(setting: Setting, seeds: &[u64]) -> Result<Vec<String>, Error> {
 }
 
 fn pairs(setting: Setting, links: usize, seeds: &[u64]) -> Result<Vec<[CrossMap; 2]>, Error> {
+    // Ten libraries of each size are enough for the test of convergence, and far quicker than 100.
+    let options = CcmOptions { samples: Some(10), ..CcmOptions::default() };
     let run = |&seed: &u64| {
         let drawn = community(setting, 2, links, LENGTHS[seed as usize % LENGTHS.len()], seed);
-        on_calendar(&drawn, |series| {
-            ccm(Data::from(series[0]).with_targets([series[1]]), &CcmOptions::default())
-        })
+        on_calendar(&drawn, |series| ccm(Data::from(series[0]).with_targets([series[1]]), &options))
     };
     seeds.par_iter().map(run).collect()
 }

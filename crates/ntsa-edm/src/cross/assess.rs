@@ -19,6 +19,8 @@ use crate::{Error, SurrogateKind, data::thinned, error::check_size, surrogates::
 /// The search looks at the first so many complete states, and at as many lags if that is more.
 const ROWS: usize = 2000;
 const LAGS: usize = 200;
+/// The Fourier transforms of surrogates are several times quicker on a multiple of this.
+const QUICK_LENGTH: usize = 512;
 const QUERIES: usize = 700;
 /// Where the seed could decide the test, it takes this many surrogates.
 const SETTLING: usize = 499;
@@ -50,7 +52,8 @@ pub(super) fn assess(
 ) -> Result<Assessment, Error> {
     let whole = task.problem.series();
     let first = task.embed(&candidates[0], 0)?.with_goals(&task.goals(0), usize::MAX, usize::MAX);
-    let end = first.get(ROWS.max(LAGS.saturating_mul(lag))).copied().unwrap_or(whole.len());
+    let enough = first.get(ROWS.max(LAGS.saturating_mul(lag)));
+    let end = enough.map_or(usize::MAX, |end| end.next_multiple_of(QUICK_LENGTH)).min(whole.len());
     let series = Series {
         values: &task.problem.targets[0].values()[..end],
         groups: groups_before(whole.groups, end)?,

@@ -5,7 +5,7 @@ use ntsa_neighbors::Progress;
 use rayon::prelude::*;
 
 use super::lookup::{Lookup, Manifold};
-use crate::{Error, Library, Outcome};
+use crate::{Error, Library, Outcome, Queries};
 
 const DEFAULT_SIZES: usize = 8;
 /// Skill has grown if at most this share of the small libraries reach that of the large one.
@@ -21,8 +21,10 @@ pub(super) fn default_sizes(needed: usize, rows: usize) -> Vec<usize> {
 }
 
 /// For each size, ρ of each of `draws` random libraries; of just one, if that is the whole library.
+/// The whole library estimates all the manifold's queries, and the others those among `estimated`.
 pub(super) fn skills(
     manifold: &Manifold,
+    estimated: &[usize],
     goals: &[f64],
     sizes: &[usize],
     draws: usize,
@@ -30,13 +32,15 @@ pub(super) fn skills(
     progress: &Progress,
 ) -> Result<Vec<Vec<f64>>, Error> {
     let all = manifold.library.rows();
+    let fewer = Queries { rows: estimated, ..manifold.queries.clone() };
     let draws_of = |size: usize| if size == all.len() { 1 } else { draws };
     progress.begin("cross maps", sizes.iter().map(|&size| draws_of(size)).sum());
     let one = |scratch: &mut Vec<[f64; 1]>, size: usize, draw: usize| {
         let chosen =
             rand::seq::index::sample(&mut stream(seed, (size as u64) << 32 | draw as u64), all.len(), size);
         let library = Library::new(manifold.library.states(), chosen.into_iter().map(|at| all[at]));
-        let [rho] = Lookup::new(&library, &manifold.queries)?.skill(goals.as_chunks().0, scratch);
+        let queries = if size == all.len() { &manifold.queries } else { &fewer };
+        let [rho] = Lookup::new(&library, queries)?.skill(goals.as_chunks().0, scratch);
         progress.advance(1)?;
         Ok(rho)
     };

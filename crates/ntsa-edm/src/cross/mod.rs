@@ -28,12 +28,16 @@ pub use timing::HorizonScan;
 pub(crate) use trace::Tracer;
 use verdict::{CONVINCING, Verdict};
 
-use crate::{Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, calendar::Times, scan::summarise};
+use crate::{
+    Data, Error, MAX_SURROGATES, Outcome, SurrogateKind, calendar::Times, data::thinned, scan::summarise,
+};
 
 /// The most random libraries of each size.
 pub const MAX_DRAWS: usize = 100_000;
 /// By default, the draws of one size make about this many estimates.
-const ESTIMATES_PER_SIZE: usize = 100_000;
+const ESTIMATES_PER_SIZE: usize = 50_000;
+/// By default, a random library estimates at most this many rows.
+const ESTIMATES_PER_DRAW: usize = 1500;
 
 /// One direction of convergent cross mapping.
 #[derive(Debug, Clone, PartialEq)]
@@ -80,7 +84,7 @@ pub struct CrossMap {
     pub horizon: isize,
     /// The Theiler window.
     pub theiler: usize,
-    /// The complete rows, all of which are estimated.
+    /// The complete rows, all of which the whole library estimates.
     pub rows: usize,
 }
 
@@ -155,8 +159,10 @@ fn one_way(data: &Data, prediction: &Prediction, options: &CcmOptions) -> Result
     manifold.library.check_size()?;
     let sizes = sizes(&manifold.library, options)?;
     let draws = options.samples.unwrap_or((ESTIMATES_PER_SIZE / rows.len()).clamp(10, 100));
+    let estimated = thinned(rows.clone(), options.samples.map_or(ESTIMATES_PER_DRAW, |_| usize::MAX));
     let skills = converge::skills(
         &manifold,
+        &estimated,
         &goals,
         &sizes,
         check_count("samples", draws, 1..=MAX_DRAWS)?,

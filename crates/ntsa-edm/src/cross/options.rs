@@ -34,7 +34,7 @@ pub struct CcmOptions {
     pub theiler: Option<usize>,
     /// The library sizes; by default 8, up to the whole library. One that is larger stands for the whole.
     pub sizes: Option<Vec<usize>>,
-    /// Random libraries of each size; by default 100, or down to 10 on long series.
+    /// Random libraries of each size; by default 100, or on long series down to 10 that estimate 1,500 rows each.
     pub samples: Option<usize>,
     /// The number of surrogates; 99 by default, and more where the seed could decide. With 0, no test is made.
     pub surrogates: usize,

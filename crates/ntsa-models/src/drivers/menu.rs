@@ -1,5 +1,7 @@
 //! Candidate terms for a fit, and the best of them.
 
+use faer::Mat;
+
 use super::{
     chance::Test,
     columns::{Columns, dot, times},
@@ -23,6 +25,8 @@ pub(super) struct Menu<'a, Tag> {
     weights: &'a [f64],
     columns: Columns,
     terms: Vec<Term<Tag>>,
+    /// For each term, the inner products of each of its columns with itself and those before it.
+    inner_products: Vec<Vec<Vec<f64>>>,
 }
 
 /// The best term of a menu.
@@ -50,7 +54,7 @@ impl<Tag> Choice<Tag> {
 
 impl<'a, Tag: Copy> Menu<'a, Tag> {
     pub fn new(weights: &'a [f64]) -> Self {
-        Self { weights, columns: Columns::new(weights.len()), terms: Vec::new() }
+        Self { weights, columns: Columns::new(weights.len()), terms: Vec::new(), inner_products: Vec::new() }
     }
 
     /// Adds a column for terms to use, and returns its position.
@@ -73,13 +77,29 @@ impl<'a, Tag: Copy> Menu<'a, Tag> {
     }
 
     pub fn offer(&mut self, term: Term<Tag>) {
+        let with_earlier = |(nth, &at): (usize, &usize)| {
+            term.columns[..=nth]
+                .iter()
+                .map(|&other| dot(self.columns.get(at), self.columns.get(other)))
+                .collect()
+        };
+        self.inner_products.push(term.columns.iter().enumerate().map(with_earlier).collect());
         self.terms.push(term);
     }
 
     /// The term that chance explains least, by the careful test. None if there are no terms, or the plain test
     /// already puts them all above `limit`.
     pub fn best(&self, fit: &Fit, limit: f64) -> Option<Choice<Tag>> {
-        let plain = self.plain_tests(fit);
+        self.best_given(fit, &self.overlaps(fit, 0), limit)
+    }
+
+    /// The coordinates of every column along the fit's basis, from its direction `first` on. A row for each.
+    fn overlaps(&self, fit: &Fit, first: usize) -> Mat<f64> {
+        product(fit.basis.matrix().get(.., first..).transpose(), self.columns.matrix())
+    }
+
+    fn best_given(&self, fit: &Fit, overlaps: &Mat<f64>, limit: f64) -> Option<Choice<Tag>> {
+        let plain = self.plain_tests(fit, overlaps);
         let chance_of = |at: usize| plain[at].p_value(self.terms[at].inflation) / self.terms[at].prior;
         let mut ranked: Vec<(f64, usize)> = (0..self.terms.len()).map(|at| (chance_of(at), at)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -102,36 +122,34 @@ impl<'a, Tag: Copy> Menu<'a, Tag> {
         best
     }
 
-    /// The F-test of every term, from one matrix product.
-    fn plain_tests(&self, fit: &Fit) -> Vec<Test> {
-        let known = product(fit.basis.matrix().transpose(), self.columns.matrix());
+    /// The F-test of every term.
+    fn plain_tests(&self, fit: &Fit, overlaps: &Mat<f64>) -> Vec<Test> {
         let scores = product(self.columns.matrix().transpose(), column(&fit.errors));
         let error = dot(&fit.errors, &fit.errors);
-        let test = |term: &Term<Tag>| {
+        let test = |(term, inner_products): (&Term<Tag>, &Vec<Vec<f64>>)| {
             // Gram-Schmidt on inner products alone: each column's coordinates along the new directions before it.
             let mut directions: Vec<Direction> = Vec::new();
-            for &at in &term.columns {
-                let whole = |other: usize| dot(self.columns.get(at), self.columns.get(other));
-                let in_fit = |other: usize| dot(known.col_as_slice(at), known.col_as_slice(other));
+            for (nth, (&at, whole)) in term.columns.iter().zip(inner_products).enumerate() {
+                let in_fit =
+                    |other: usize| dot(overlaps.col_as_slice(at), overlaps.col_as_slice(term.columns[other]));
                 let mut coordinates: Vec<f64> = Vec::new();
                 let mut score = scores[(at, 0)];
                 for earlier in &directions {
-                    let outside = whole(earlier.column) - in_fit(earlier.column);
+                    let outside = whole[earlier.nth] - in_fit(earlier.nth);
                     let coordinate = (outside - dot(&coordinates, &earlier.coordinates)) / earlier.length;
                     score -= coordinate * earlier.score;
                     coordinates.push(coordinate);
                 }
-                let square = whole(at);
-                let rest = square - in_fit(at) - dot(&coordinates, &coordinates);
-                if rest > LEAST_NEW * square {
+                let rest = whole[nth] - in_fit(nth) - dot(&coordinates, &coordinates);
+                if rest > LEAST_NEW * whole[nth] {
                     let length = rest.sqrt();
-                    directions.push(Direction { column: at, coordinates, length, score: score / length });
+                    directions.push(Direction { nth, coordinates, length, score: score / length });
                 }
             }
             let explained = directions.iter().map(|own| own.score * own.score).sum();
             Test::plain(fit, error, explained, directions.len())
         };
-        self.terms.iter().map(test).collect()
+        self.terms.iter().zip(&self.inner_products).map(test).collect()
     }
 }
 
@@ -143,10 +161,13 @@ impl Menu<'_, ()> {
 
     /// Adds terms to the fit, best first, while they reach a p-value of `level` and leave it room.
     pub fn feed(&self, fit: &mut Fit, level: f64) {
+        let mut overlaps = self.overlaps(fit, 0);
         while has_room(fit)
-            && let Some(choice) = self.best(fit, level).filter(|choice| choice.chance <= level)
+            && let Some(choice) =
+                self.best_given(fit, &overlaps, level).filter(|choice| choice.chance <= level)
         {
             fit.add(&choice.columns);
+            overlaps = faer::concat![[overlaps], [self.overlaps(fit, overlaps.nrows())]];
         }
     }
 }
@@ -159,7 +180,8 @@ pub(super) fn has_room(fit: &Fit) -> bool {
 
 /// What one column of a term adds to the fit and to the columns before it.
 struct Direction {
-    column: usize,
+    /// The column's position in the term.
+    nth: usize,
     coordinates: Vec<f64>,
     length: f64,
     score: f64,

@@ -34,10 +34,13 @@ mod panel;
 mod question;
 mod rows;
 mod search;
+mod seasons;
 mod signal;
+mod sketch;
 mod source;
 mod spline;
 mod weighting;
 
 pub use effect::{Effect, Sign};
 pub use panel::{Panel, PanelOptions};
+pub use sketch::surprises;

@@ -96,7 +96,7 @@ impl<'a> Start<'a> {
         let curve = menu.curve(&levels, &Spline::of(&levels), FEW_BENDS);
         menu.offer_plain(&curve[1..=ONE_BEND]);
         menu.offer_plain(&curve[1..]);
-        for wave in &question.waves {
+        for wave in &question.seasons.waves {
             let seasonal = wave.each_ref().map(|wave| menu.product(wave, &levels));
             menu.offer_plain(&seasonal);
         }

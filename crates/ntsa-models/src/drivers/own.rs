@@ -13,7 +13,6 @@ use super::{
     spline::{FEW_BENDS, MANY_BENDS, ONE_BEND},
 };
 
-const MOST_HARMONICS: usize = 6;
 /// A trend may have up to this many half waves, each over at least so many dates.
 const MOST_HALF_WAVES: usize = 16;
 const DATES_PER_HALF_WAVE: usize = 8;
@@ -24,7 +23,7 @@ const WINDOWS: u32 = 4;
 pub(super) fn base<'a>(question: &'a Question, response: &'a [f64], weights: &'a [f64]) -> Fit<'a> {
     let mut fit = Fit::new(&question.rows, response, weights);
     fit.add_plain(&question.rows.progress_of_time());
-    question.waves.iter().flatten().for_each(|wave| fit.add_plain(wave));
+    question.seasons.waves.iter().flatten().for_each(|wave| fit.add_plain(wave));
     for delay in [1, 2, question.delay(1)] {
         fit.add_plain(&question.past(question.target, delay));
     }
@@ -47,12 +46,9 @@ fn offer_calendar(menu: &mut Menu<()>, question: &Question) {
     for count in [2, 4, 8, 16].into_iter().filter(|&count| count <= half_waves) {
         menu.offer_plain(&trend[..count]);
     }
-    for period in question.periods {
-        let overtones = (2..=MOST_HARMONICS).map(|nth| period / nth as f64);
-        for overtone in overtones.filter(|&overtone| overtone >= 2.0) {
-            let wave = rows.wave(overtone).map(|wave| menu.plain(&wave));
-            menu.offer_plain(&wave);
-        }
+    for &period in &question.seasons.overtones {
+        let wave = rows.wave(period).map(|wave| menu.plain(&wave));
+        menu.offer_plain(&wave);
     }
 }
 
@@ -107,7 +103,7 @@ fn offer_curves(menu: &mut Menu<()>, question: &Question) {
     }
     menu.offer_plain(&second_order);
     menu.offer_plain(&[second_order, third_order].concat());
-    for wave in &question.waves {
+    for wave in &question.seasons.waves {
         let seasonal_slope = wave.each_ref().map(|wave| menu.product(wave, &state[0]));
         menu.offer_plain(&seasonal_slope);
     }

@@ -2,7 +2,7 @@
 
 use ntsa_embedding::Series;
 
-use super::{panel::Panel, rows::Rows, signal::Signal};
+use super::{panel::Panel, rows::Rows, seasons::Seasons, signal::Signal};
 use crate::Error;
 
 /// The fewest forecasts, and the fewest dates among them, that a test takes.
@@ -11,15 +11,13 @@ const FEWEST_DATES: usize = 10;
 
 pub(super) struct Question<'a> {
     pub signals: &'a [Signal],
-    pub periods: &'a [f64],
     pub target: usize,
     /// Every other signal.
     pub sources: Vec<usize>,
     pub rows: Rows,
     /// For each row, the mean of the target's next `step` samples.
     pub response: Vec<f64>,
-    /// The sine and cosine of each season.
-    pub waves: Vec<[Vec<f64>; 2]>,
+    pub seasons: Seasons,
     /// The samples between forecasts, and between delays.
     pub step: usize,
     pub delay_count: usize,
@@ -49,13 +47,13 @@ impl<'a> Question<'a> {
                 "it needs {FEWEST_DATES} dates to forecast, and has {found}"
             )));
         }
+        let response = rows.coming(&signal.values, step);
         Ok(Self {
             signals: &panel.signals,
-            periods: &panel.periods,
             target,
             sources: (0..panel.signals.len()).filter(|&other| other != target).collect(),
-            response: rows.coming(&signal.values, step),
-            waves: panel.periods.iter().map(|&period| rows.wave(period)).collect(),
+            seasons: Seasons::new(&rows, &response, &panel.periods),
+            response,
             rows,
             step,
             delay_count,

@@ -6,9 +6,9 @@ use super::{
     columns::dot,
     fit::Fit,
     rows::Rows,
-    spline::{FEW_BENDS, Quantiles, Spline},
+    sketch::most_likely_transform,
+    spline::{Quantiles, Spline},
 };
-use crate::state::transform::Transform;
 
 /// Values are squeezed beyond the 5th and 95th percentiles by this share of the distance between those.
 const FENCE: f64 = 0.4;
@@ -70,30 +70,6 @@ impl Signal {
 fn standardised(series: Series) -> Result<Vec<f64>, ntsa_embedding::Error> {
     let samples = Samples::new(series)?;
     Ok(samples.values().iter().map(|value| (value - samples.mean()) / samples.deviation()).collect())
-}
-
-/// Of no transform, a root and a log, the one under which a smooth map of the latest samples is most likely.
-fn most_likely_transform(series: Series) -> Transform {
-    let candidates = Transform::candidates(series.values.iter().copied().filter(|value| !value.is_nan()));
-    let is_complete =
-        |origin: usize| series.values[origin - 1..=origin + 1].iter().all(|value| !value.is_nan());
-    let rows = (candidates.len() > 1).then(|| Rows::new(series, 1, 1, is_complete));
-    let Some(rows) = rows.filter(|rows| rows.len() > 2 * FEW_BENDS + 6) else { return candidates[0] };
-    let weights = vec![1.0; rows.len()];
-    let cost = |transform: &Transform| {
-        let raw = [0, 1, 2].map(|delay| rows.past(series.values, delay));
-        let [next, latest, before] =
-            raw.each_ref().map(|values| Vec::from_iter(values.iter().map(|&value| transform.apply(value))));
-        let (mut fit, spline) = (Fit::new(&rows, &next, &weights), Spline::of(&latest));
-        fit.add_plain(&latest);
-        fit.add_plain(&before);
-        (0..FEW_BENDS).for_each(|nth| fit.add_plain(&Vec::from_iter(spline.bend(nth, &latest))));
-        let error: f64 = fit.errors.iter().map(|error| error.abs()).sum();
-        let stretch: f64 = raw[0].iter().map(|&value| transform.stretch(value).ln()).sum();
-        error.ln() + stretch / rows.len() as f64
-    };
-    let costs = candidates.iter().map(|transform| (cost(transform), *transform));
-    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(candidates[0], |(_, transform)| transform)
 }
 
 /// Keeps the order of the values, but lets none lie far from the rest.

@@ -89,7 +89,7 @@ fn expected_sizes(question: &Question, errors: &[f64], levels: &[f64]) -> Vec<f6
             menu.offer_plain(&curve[..=bends]);
         }
     }
-    for wave in &question.waves {
+    for wave in &question.seasons.waves {
         let seasonal = wave.each_ref().map(|wave| menu.plain(wave));
         menu.offer_plain(&seasonal);
     }

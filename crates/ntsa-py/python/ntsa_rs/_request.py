@@ -137,8 +137,7 @@ def _load(job: Job, data: Any, given: dict[str, Any], name: str | None = None) -
 
 def _selected(chosen: dict[str, Any]) -> list[str | int]:
     """The names and positions of the series that the job will ask for."""
-    keys = ("column", "target", "given", "exogenous")
-    given = [chosen[key] for key in keys if key in chosen and is_never_data(key, chosen[key])]
+    given = [chosen[key] for key in ("column", "target") if key in chosen and is_never_data(key, chosen[key])]
     return [own for value in given for own in listed(value) if is_selector(own)]
 
 
