@@ -8,11 +8,14 @@ use std::f64::consts::PI;
 use super::{
     columns::times,
     fit::Fit,
-    menu::Menu,
+    menu::{Menu, Term},
     question::Question,
     spline::{FEW_BENDS, MANY_BENDS, ONE_BEND},
 };
 
+/// A season's overtone enters at this many times the usual p-value. A source with the same season would supply a
+/// missing one, and a needless one hides next to nothing.
+const OVERTONE_FAVOUR: f64 = 25.0;
 /// A trend may have up to this many half waves, each over at least so many dates.
 const MOST_HALF_WAVES: usize = 16;
 const DATES_PER_HALF_WAVE: usize = 8;
@@ -47,8 +50,8 @@ fn offer_calendar(menu: &mut Menu<()>, question: &Question) {
         menu.offer_plain(&trend[..count]);
     }
     for &period in &question.seasons.overtones {
-        let wave = rows.wave(period).map(|wave| menu.plain(&wave));
-        menu.offer_plain(&wave);
+        let columns = rows.wave(period).map(|wave| menu.plain(&wave)).into();
+        menu.offer(Term { columns, prior: OVERTONE_FAVOUR, inflation: 1.0, tag: () });
     }
 }
 

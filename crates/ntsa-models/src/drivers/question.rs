@@ -8,6 +8,8 @@ use crate::Error;
 /// The fewest forecasts, and the fewest dates among them, that a test takes.
 const FEWEST_ROWS: usize = 20;
 const FEWEST_DATES: usize = 10;
+/// A group's first forecasts lack their older samples. At most one in so many is left out for that.
+const SAMPLES_PER_WARM_UP: usize = 40;
 
 pub(super) struct Question<'a> {
     pub signals: &'a [Signal],
@@ -28,7 +30,7 @@ impl<'a> Question<'a> {
         let signal = &panel.signals[target];
         let layout: Series = panel.layout;
         let delay_count = panel.max_delay.map_or(panel.usual_delays, |most| most.div_ceil(step));
-        let warm_up = (delay_count * step).min(layout.longest_group() / 8).max(1);
+        let warm_up = (delay_count * step).min(layout.longest_group() / SAMPLES_PER_WARM_UP).max(1);
         let is_usable = |origin: usize| {
             panel.mask.is_none_or(|mask| mask[origin])
                 && signal.is_present[origin..=origin + step].iter().all(|&is_present| is_present)

@@ -12,7 +12,7 @@ use super::{
 };
 
 /// The p-value at which a term enters the model of the errors' size.
-const ENTERING: f64 = 0.02;
+const ENTERING: f64 = 0.002;
 /// No error is expected to be under this share of their mean size.
 const SMALLEST: f64 = 0.3;
 /// Errors are cut to this many times their expected size, which is 3.2 standard deviations of normal ones.
