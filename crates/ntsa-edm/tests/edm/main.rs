@@ -7,6 +7,7 @@ mod cross;
 mod fitted;
 mod future;
 mod interface;
+mod network;
 #[cfg(feature = "online")]
 mod online;
 mod outcomes;

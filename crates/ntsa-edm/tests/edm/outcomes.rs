@@ -21,11 +21,11 @@ fn assert_not_run(outcome: &Outcome, words: &str) {
 
 #[test]
 fn timing_needs_horizons_on_both_sides() {
-    assert_eq!(true_link(quick()).influence, Influence::Drives);
+    assert_eq!(true_link(quick()).evidence, Some(Evidence::Both));
     for (horizons, words) in [(vec![0], "only 0"), (vec![-3, -1], "-3 to 0"), (vec![1, 2], "0 to 2")] {
         let map = true_link(CcmOptions { horizons: Some(horizons), ..quick() });
         assert_not_run(&map.tests.timing, words);
-        assert_eq!(map.influence, Influence::Untested);
+        assert_eq!(map.evidence, Some(Evidence::Prediction));
     }
 }
 
@@ -34,7 +34,8 @@ fn too_few_surrogates_are_no_test() {
     for (surrogates, words) in [(0, "no surrogates"), (10, "too few surrogates: 10"), (18, "takes 19")] {
         let map = true_link(CcmOptions { surrogates, ..quick() });
         assert_not_run(&map.tests.surrogates, words);
-        assert_eq!(map.influence, Influence::Untested);
+        assert_eq!(map.evidence, (surrogates > 0).then_some(Evidence::Prediction));
+        assert_eq!(map.influence == Influence::Untested, surrogates == 0);
     }
 }
 

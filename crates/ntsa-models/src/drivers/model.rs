@@ -16,7 +16,7 @@ const REFINING: f64 = 0.002;
 const CLEAR: f64 = 1e-4;
 const ENTERING: f64 = 0.05;
 /// Rounds in which sources may enter.
-const MOST_PASSES: usize = 4;
+const MOST_PASSES: usize = 3;
 
 /// What all models of a target under one weighting start from.
 pub(super) struct Start<'a> {

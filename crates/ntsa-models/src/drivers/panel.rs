@@ -112,5 +112,5 @@ impl<'a> Panel<'a> {
 fn clearer(short: Effect, long: Effect) -> Effect {
     let (of_short, of_long) = (short.p_value / (1.0 - LONGER_STEP), long.p_value / LONGER_STEP);
     let p_value = of_short.min(of_long).min(1.0);
-    if of_short <= of_long { Effect { p_value, ..short } } else { Effect { p_value, ..long } }
+    Effect { p_value, detectable: short.detectable, ..if of_short <= of_long { short } else { long } }
 }

@@ -8,6 +8,10 @@ use crate::Error;
 /// The fewest forecasts, and the fewest dates among them, that a test takes.
 const FEWEST_ROWS: usize = 20;
 const FEWEST_DATES: usize = 10;
+/// The series share so many forecasts, but each may have enough to find a link of strength 0.004. More would
+/// mostly find links too weak to tell from the model's own flaws.
+const SHARED_ROWS: usize = 40_000;
+const ENOUGH_ROWS: usize = 3000;
 /// A group's first forecasts lack their older samples. At most one in so many is left out for that.
 const SAMPLES_PER_WARM_UP: usize = 40;
 
@@ -35,7 +39,8 @@ impl<'a> Question<'a> {
             panel.mask.is_none_or(|mask| mask[origin])
                 && signal.is_present[origin..=origin + step].iter().all(|&is_present| is_present)
         };
-        let rows = Rows::new(layout, step, warm_up, is_usable);
+        let most = (SHARED_ROWS / panel.signals.len()).max(ENOUGH_ROWS);
+        let rows = Rows::new(layout, step, warm_up, most, is_usable);
         if rows.len() < FEWEST_ROWS + rows.group_count.saturating_sub(1) {
             let needed = FEWEST_ROWS + rows.group_count.saturating_sub(1);
             let found = rows.len();

@@ -6,9 +6,6 @@ use ntsa_embedding::{Series, internal::mean};
 
 use crate::state::algebra::spread;
 
-/// More forecasts than this could only find links too weak to tell from the model's own flaws.
-const MOST_ROWS: usize = 20_000;
-
 pub(super) struct Rows {
     /// The position of the latest sample that each forecast knows.
     pub origins: Vec<usize>,
@@ -23,8 +20,14 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    /// Every `step`th origin that `is_usable`, from `warm_up` samples into each group.
-    pub fn new(series: Series, step: usize, warm_up: usize, is_usable: impl Fn(usize) -> bool) -> Self {
+    /// Every `step`th origin that `is_usable`, from `warm_up` samples into each group; at `most` so many, spread evenly.
+    pub fn new(
+        series: Series,
+        step: usize,
+        warm_up: usize,
+        most: usize,
+        is_usable: impl Fn(usize) -> bool,
+    ) -> Self {
         let mut found: Vec<(usize, usize)> = Vec::new();
         for group in series.group_ranges() {
             let origins = group.start + warm_up..group.end.saturating_sub(step);
@@ -32,7 +35,7 @@ impl Rows {
                 |&origin: &usize| time_of(series, origin, group.start) % step == 0 && is_usable(origin);
             found.extend(origins.filter(is_wanted).map(|origin| (origin, group.start)));
         }
-        Self::at(series, spread(found.len(), MOST_ROWS).into_iter().map(|at| found[at]))
+        Self::at(series, spread(found.len(), most).into_iter().map(|at| found[at]))
     }
 
     /// A row for every sample that is present.

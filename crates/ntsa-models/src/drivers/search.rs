@@ -15,10 +15,12 @@ use super::{
 };
 
 /// Sources that join the candidates in one round, and the p-value that they need, over that of a parent.
-const NEWCOMERS: usize = 10;
+const NEWCOMERS: usize = 8;
 const PROMISING: f64 = 4.0;
 /// Only parents with this p-value shape the weights, or a chance fit could raise its own rows' weights.
 const BEYOND_DOUBT: f64 = 1e-3;
+/// The work of testing the parents grows with the square of their number.
+const MOST_CANDIDATES: usize = 12;
 /// Rounds in which all sources are tried.
 const MOST_ROUNDS: usize = 3;
 /// Up to this many sources, each is tried in products with all the others; beyond, with the candidates.
@@ -90,7 +92,7 @@ fn enlist(candidates: &mut Vec<usize>, found: &[Option<(usize, Effect)>], level:
     let known = candidates.len();
     for series in promising.into_iter().flat_map(|(source, effect)| [Some(*source), effect.partner]).flatten()
     {
-        if candidates.len() < known + NEWCOMERS && !candidates.contains(&series) {
+        if candidates.len() < MOST_CANDIDATES.min(known + NEWCOMERS) && !candidates.contains(&series) {
             candidates.push(series);
         }
     }

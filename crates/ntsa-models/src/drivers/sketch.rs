@@ -11,6 +11,7 @@ use crate::state::transform::Transform;
 
 /// Twice the map's coefficients.
 const FEWEST_ROWS: usize = 2 * (FEW_BENDS + 3);
+const MOST_ROWS: usize = 1 << 16;
 
 /// The errors of a smooth map of the two latest samples; NaN where there is none.
 ///
@@ -41,7 +42,7 @@ pub(super) fn most_likely_transform(series: Series) -> Transform {
 fn complete_rows(series: Series) -> Option<Rows> {
     let is_complete =
         |origin: usize| series.values[origin - 1..=origin + 1].iter().all(|value| !value.is_nan());
-    Some(Rows::new(series, 1, 1, is_complete)).filter(|rows| rows.len() >= FEWEST_ROWS)
+    Some(Rows::new(series, 1, 1, MOST_ROWS, is_complete)).filter(|rows| rows.len() >= FEWEST_ROWS)
 }
 
 fn errors(series: Series, rows: &Rows, transform: &Transform) -> Vec<f64> {
