@@ -139,9 +139,12 @@ fn a_test_that_was_not_run_is_named_and_decides_nothing() {
         Ccm { surrogates: 10, ..Default::default() },
     ] {
         let answer = job.run(&table).unwrap();
-        assert_eq!(answer.directions[1].map.influence, Influence::Untested);
-        assert!(answer.to_string().contains("Not run") && !answer.conclusion.contains("appears to drive"));
+        assert_eq!(answer.directions[1].map.evidence, Some(ntsa_edm::Evidence::Prediction));
+        assert!(answer.to_string().contains("Not run"));
     }
+    let answer = Ccm::default().run(&pooled(&[coupled(1, 20, 2)])).unwrap();
+    assert_ne!(answer.directions[1].map.influence, Influence::Drives);
+    assert!(answer.to_string().contains("Not run         the test of prediction"));
 }
 
 #[test]

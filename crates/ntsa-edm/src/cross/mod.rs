@@ -25,7 +25,7 @@ use options::{candidates, horizons, sizes};
 use prediction::Prediction;
 use task::Task;
 pub use timing::HorizonScan;
-pub(crate) use trace::Tracer;
+pub(crate) use trace::{Mark, Tracer};
 use verdict::{CONVINCING, Verdict};
 
 use crate::{

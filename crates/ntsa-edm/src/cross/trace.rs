@@ -18,8 +18,20 @@ const LAGS_BACK: isize = 6;
 const LAGS_AHEAD: isize = 2;
 /// A series is deterministic if its states forecast it this well over its own lag.
 const FORESEEABLE: f64 = 0.9;
-/// The partial correlation that counts as a mark.
-const MARK: f64 = 0.1;
+/// The skill that counts as a mark, and the share of it that must be left, given the go-betweens.
+const VISIBLE: f64 = 0.15;
+const OWN_SHARE: f64 = 0.5;
+
+/// What a target's states hold of a source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// Too little to judge by, as with any weak link.
+    Invisible,
+    /// Its past, beyond what the go-betweens account for.
+    Own,
+    /// Only what comes through the go-betweens, or what the target itself does to it later.
+    Borrowed,
+}
 
 pub(crate) struct Tracer<'a> {
     progress: &'a Progress,
@@ -44,18 +56,17 @@ impl<'a> Tracer<'a> {
         Ok(forecast.is_some_and(|forecast| forecast.rho >= FORESEEABLE))
     }
 
-    /// Whether the target's states hold the source's past, more than its future and beyond the go-betweens.
-    pub fn leaves_own_mark(
-        &self,
-        source: Series,
-        target: Series,
-        go_betweens: &[Series],
-    ) -> Result<bool, Error> {
+    /// What the target's states hold of the source.
+    pub fn mark(&self, source: Series, target: Series, go_betweens: &[Series]) -> Result<Mark, Error> {
         let past = |_: isize, lag: isize| (-LAGS_BACK..=0).map(|lags| lags * lag).collect();
         let either = |_: isize, lag: isize| (-LAGS_BACK..=LAGS_AHEAD).map(|lags| lags * lag).collect();
-        let Some(direct) = self.best_estimate(target, source, either)?.filter(|best| best.horizon < 0) else {
-            return Ok(false);
+        let Some(direct) = self.best_estimate(target, source, either)?.filter(|best| best.rho >= VISIBLE)
+        else {
+            return Ok(Mark::Invisible);
         };
+        if direct.horizon >= 0 {
+            return Ok(Mark::Borrowed);
+        }
         let mut indirect = Vec::new();
         for &go_between in go_betweens {
             if let Some(record) = self.best_estimate(target, go_between, past)? {
@@ -66,7 +77,8 @@ impl<'a> Tracer<'a> {
                 )?);
             }
         }
-        Ok(partial_correlation(source.values, &direct, &indirect) >= MARK)
+        let is_own = partial_correlation(source.values, &direct, &indirect) >= OWN_SHARE * direct.rho;
+        Ok(if is_own { Mark::Own } else { Mark::Borrowed })
     }
 
     /// The best estimate of `goal` from the states of `embedded`; none if they are too few. `horizons` is given
@@ -119,4 +131,22 @@ fn partial_correlation(values: &[f64], direct: &Estimate, indirect: &[Estimate])
         &column - &basis * basis.tr_mul(&column)
     });
     correlation_from(actual.dot(&estimated), actual.norm_squared(), estimated.norm_squared())
+}
+
+#[test]
+fn in_a_chain_only_the_last_link_leaves_its_own_mark() {
+    let (mut state, mut series) = ([0.2, 0.4, 0.6], [(); 3].map(|()| Vec::new()));
+    for _ in 0..2000 {
+        let [a, b, c]: [f64; 3] = state;
+        state = [a * (3.8 - 3.8 * a), b * (3.72 - 3.72 * b - 0.3 * a), c * (3.68 - 3.68 * c - 0.3 * b)];
+        series.iter_mut().zip(state).for_each(|(values, value)| values.push(value));
+    }
+    let unrelated = ntsa_systems::System::Henon.series(2000).unwrap();
+    let ([a, b, c], progress) = (series.each_ref().map(Series::from), Progress::default());
+    let mark =
+        |source, target, go_between| Tracer::new(&progress).mark(source, target, &[go_between]).unwrap();
+    assert_eq!(
+        [mark(b, c, a), mark(a, c, b), mark((&unrelated).into(), c, b)],
+        [Mark::Own, Mark::Borrowed, Mark::Invisible]
+    );
 }

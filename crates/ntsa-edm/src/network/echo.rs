@@ -7,7 +7,10 @@
 use ntsa_embedding::{Progress, Series};
 use ntsa_models::drivers::Effect;
 
-use crate::{Error, cross::Tracer};
+use crate::{
+    Error,
+    cross::{Mark, Tracer},
+};
 
 /// Only a gain with this p-value could be taken for a link.
 const NOTICED: f64 = 0.05;
@@ -16,7 +19,7 @@ const WEAK: f64 = 0.05;
 /// A rival explanation is this many times as strong as the gain, and at least this significant.
 const STRONGER: f64 = 4.0;
 const ESTABLISHED: f64 = 1e-3;
-/// In a noisy system, a gain is an echo if it has under this share of the strength of the opposite link.
+/// With no mark to judge by, a gain is an echo if it has under this share of the strength of the opposite link.
 const FAINT: f64 = 0.05;
 
 /// Whether an effect is significant and weak, so that the others around it have to be looked at.
@@ -36,7 +39,7 @@ pub(super) struct Doubt<'a> {
 }
 
 impl Doubt<'_> {
-    /// Between deterministic series, a real driver leaves its mark in the target's states, which decides.
+    /// Between deterministic series, the mark that the source leaves in the target's states decides.
     pub fn is_echo(&self, progress: &Progress) -> Result<bool, Error> {
         let strength = self.effect.strength;
         let is_rival = |other: &Effect| other.p_value <= ESTABLISHED && other.strength > STRONGER * strength;
@@ -47,9 +50,14 @@ impl Doubt<'_> {
             return Ok(false);
         }
         let tracer = Tracer::new(progress);
-        if tracer.is_deterministic(self.target)? && tracer.is_deterministic(self.source)? {
-            return Ok(!tracer.leaves_own_mark(self.source, self.target, &go_betweens)?);
-        }
-        Ok(opposite.is_some_and(|opposite| strength < FAINT * opposite.strength))
+        let is_traceable = tracer.is_deterministic(self.target)? && tracer.is_deterministic(self.source)?;
+        let mark = is_traceable.then(|| tracer.mark(self.source, self.target, &go_betweens)).transpose()?;
+        Ok(match mark {
+            Some(Mark::Own) => false,
+            Some(Mark::Borrowed) => true,
+            Some(Mark::Invisible) | None => {
+                opposite.is_some_and(|opposite| strength < FAINT * opposite.strength)
+            }
+        })
     }
 }

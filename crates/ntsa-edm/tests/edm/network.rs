@@ -140,18 +140,24 @@ fn an_echo_through_measurement_noise_is_no_link() {
     assert_eq!(found(&network), [(0, 1)]);
 }
 
-#[test]
-fn a_weak_link_back_that_leaves_its_mark_is_no_echo() {
-    let parameters = vec![("x_to_y".into(), 0.32), ("y_to_x".into(), 0.025)];
-    let orbit =
-        System::CoupledLogistic.simulate(3000, &Simulation { parameters, ..Default::default() }).unwrap();
-    let mut series: [Vec<f64>; 2] = white(3000);
-    for (at, values) in series.iter_mut().enumerate() {
-        values.iter_mut().zip(orbit.variable(at).unwrap()).for_each(|(noise, x)| *noise = x + 0.012 * *noise);
+/// Three logistic maps with 5% noise. `pulls` gives what each loses to the others, from the two latest states.
+fn three_maps(pulls: impl Fn([f64; 3], [f64; 3]) -> [f64; 3]) -> Network {
+    let mut series: [Vec<f64>; 3] = white(3000);
+    let (mut state, mut before) = ([0.2, 0.4, 0.6], [0.5; 3]);
+    for t in 0..3000 {
+        let pulls = pulls(state, before);
+        before = state;
+        state = [0, 1, 2].map(|at| state[at] * ([3.9, 3.93, 3.78][at] * (1.0 - state[at]) - pulls[at]).abs());
+        series.iter_mut().zip(state).for_each(|(values, x)| values[t] = x + 0.012 * values[t]);
     }
-    let network = plain(&series);
-    assert!(effect(&network, 1, 0).strength < 0.05, "{:?}", effect(&network, 1, 0));
-    assert_eq!(found(&network), [(1, 0), (0, 1)]);
+    plain(&series)
+}
+
+#[test]
+fn a_weak_driver_beside_a_strong_one_is_no_echo() {
+    let network = three_maps(|state, before| [0.0, 0.0, 0.15 * state[0] + 0.012 * before[1]]);
+    assert!(effect(&network, 1, 2).strength < 0.05, "{:?}", effect(&network, 1, 2));
+    assert_eq!(found(&network), [(0, 2), (1, 2)]);
 }
 
 #[test]

@@ -31,7 +31,8 @@ fn timing_needs_horizons_on_both_sides() {
 
 #[test]
 fn too_few_surrogates_are_no_test() {
-    for (surrogates, words) in [(0, "no surrogates"), (10, "too few surrogates: 10"), (18, "takes 19")] {
+    for (surrogates, words) in [(0, "no surrogates"), (10, "too few IAAFT surrogates: 10"), (18, "takes 19")]
+    {
         let map = true_link(CcmOptions { surrogates, ..quick() });
         assert_not_run(&map.tests.surrogates, words);
         assert_eq!(map.evidence, (surrogates > 0).then_some(Evidence::Prediction));
