@@ -92,3 +92,20 @@ def test_mistakes_are_named():
         nt.network(meadow(), exogenous="wolves")
     with pytest.raises(ValueError, match="two series"):
         nt.network(meadow().rain)
+
+
+def test_a_pair_can_be_given_its_common_driver():
+    weather, early, late = np.random.default_rng(1).normal(size=(3, 300))
+    early[1:] += 1.5 * weather[:-1]
+    late[3:] += 1.5 * weather[:-3]
+    alone = nt.cross_map(late, early)
+    assert (alone.influence, alone.prediction.delay, alone.prediction.sign) == ("drives", 2, "positive")
+    assert alone.p_value < 1e-10 < alone.surrogate_test.p_value
+
+    frame = pd.DataFrame({"late": late, "early": early, "weather": weather})
+    given = [
+        nt.cross_map(late, early, given=weather),
+        nt.ccm(frame, given="weather")[0],
+        nt.ccm(frame, target="early", given=["weather"])[0],
+    ]
+    assert {(own.influence, own.p_value) for own in given} == {("no_evidence", given[0].p_value)}
