@@ -31,8 +31,9 @@ impl Rows {
         let mut found: Vec<(usize, usize)> = Vec::new();
         for group in series.group_ranges() {
             let origins = group.start + warm_up..group.end.saturating_sub(step);
-            let is_wanted =
-                |&origin: &usize| time_of(series, origin, group.start) % step == 0 && is_usable(origin);
+            let is_wanted = |&origin: &usize| {
+                time_of(series, origin, group.start).is_multiple_of(step) && is_usable(origin)
+            };
             found.extend(origins.filter(is_wanted).map(|origin| (origin, group.start)));
         }
         Self::at(series, spread(found.len(), most).into_iter().map(|at| found[at]))
