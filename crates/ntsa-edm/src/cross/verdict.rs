@@ -66,7 +66,9 @@ impl Verdict {
             (true, false) if tests.map_passes() => (Influence::Drives, Some(Evidence::Both)),
             (true, false) => (Influence::Drives, Some(Evidence::Prediction)),
             (true, true) => (Influence::Follows, Some(Evidence::Prediction)),
-            (false, _) if tests.map_has_skill() && prediction.finds_the_opposite() => {
+            (false, _)
+                if tests.map_has_skill() && prediction.finds_the_opposite() && !prediction.is_conditional =>
+            {
                 (Influence::Follows, Some(Evidence::CrossMap))
             }
             (false, _) => (Influence::NoEvidence, None),
