@@ -1,0 +1,222 @@
+//! Rows of the recurrence matrix, as words of bits.
+//!
+//! The simple algorithm measures each pair in `f64` and sets a bit if it is within the radius. This one gives
+//! the same bits, with these departures:
+//!
+//! - Distances are summed in `f32`, against a radius that is widened by the most that rounding can change them.
+//!   A word with a pair so near the radius that rounding could decide it is *doubtful*, and its set bits are
+//!   measured again in `f64`.
+//! - Each lane is a row, and columns are broadcast. A sum starts at minus the squared radius, so its sign is
+//!   the bit, and a lane shifts 32 signs into an integer without leaving its register.
+//! - Each run of 32 columns has a bounding box. In a smooth series most boxes are too far away to be opened.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{dispatch, prelude::*};
+use ntsa_neighbors::internal::level;
+
+use super::{
+    pairs::Pairs,
+    states::{States, WORD},
+};
+
+/// Rows that are computed together: the lanes of the widest vector.
+pub(super) const STRIP: usize = 16;
+/// Columns whose bits fill one lane.
+const RUN: usize = 32;
+/// Columns whose sums are in registers together.
+const BATCH: usize = 8;
+/// Coordinates that a box bounds. Later ones seldom repay their test.
+const BOXED: usize = 3;
+/// Values are scaled to at most 1, so this radius takes in every pair.
+const WHOLE_SPACE: f64 = 1e3;
+/// A distance whose square is still a normal `f32`.
+const TINY: f32 = 1e-15;
+
+/// The states in single precision, centred and scaled alike.
+pub(super) struct Filter<'a> {
+    pub pairs: &'a Pairs<'a>,
+    scale: f64,
+    rows: Vec<f32>,
+    columns: Vec<f32>,
+    /// For each run of columns, the lowest and highest value of its first coordinates.
+    boxes: Vec<[[f32; 2]; BOXED]>,
+}
+
+/// [`STRIP`] successive rows of the matrix. Each has a word of zeros at both ends.
+pub(super) struct Strip {
+    words: Vec<u64>,
+    stride: usize,
+    /// The row within the strip and the word, of each doubtful word.
+    doubtful: Vec<(usize, usize)>,
+    /// The words before this one are zero in every row.
+    first_word: usize,
+}
+
+impl Strip {
+    pub fn new(pairs: &Pairs) -> Self {
+        let stride = pairs.columns.complete.len() + 2;
+        Self { words: vec![0; STRIP * stride], stride, doubtful: Vec::new(), first_word: 0 }
+    }
+
+    /// A row, with its two words of padding.
+    #[inline]
+    pub fn padded_row(&self, nth: usize) -> &[u64] {
+        &self.words[nth * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    fn row_mut(&mut self, nth: usize) -> &mut [u64] {
+        &mut self.words[nth * self.stride + 1..][..self.stride - 2]
+    }
+
+    /// The number of set bits.
+    pub fn count(&self) -> u64 {
+        dispatch!(level(), _ => self.words.iter().map(|word| u64::from(word.count_ones())).sum())
+    }
+
+    /// Keeps the bits that `other` has too.
+    pub fn intersect(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
+    }
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(pairs: &'a Pairs<'a>) -> Self {
+        let (rows, columns) = (pairs.rows, pairs.columns);
+        let centre = rows.places.iter().map(|&place| rows.values[place]).sum::<f64>()
+            / rows.places.len().max(1) as f64;
+        let reach = |states: &States| {
+            let offsets = states.values.iter().map(|value| (value - centre).abs());
+            offsets.fold(f64::MIN_POSITIVE, |most, offset| if offset > most { offset } else { most })
+        };
+        let scale = 1.0 / reach(rows).max(reach(columns));
+        let coarse = |states: &States| -> Vec<f32> {
+            states.values.iter().map(|value| ((value - centre) * scale) as f32).collect()
+        };
+        let coarse_columns = coarse(columns);
+        let bounds = |start: usize| {
+            coarse_columns[start..][..RUN].iter().fold([f32::MAX, f32::MIN], |[low, high], &value| {
+                [if value < low { value } else { low }, if value > high { value } else { high }]
+            })
+        };
+        let box_at =
+            |start: usize| std::array::from_fn(|k| bounds(start + k.min(columns.dim - 1) * columns.lag));
+        let boxes = (0..columns.width()).step_by(RUN).map(box_at).collect();
+        Self { pairs, scale, rows: coarse(rows), columns: coarse_columns, boxes }
+    }
+
+    /// Fills `strip` with the rows from `top`, a multiple of [`STRIP`], for this radius.
+    pub fn fill(&self, strip: &mut Strip, top: usize, radius: f64) {
+        self.fill_by(strip, top, radius..=radius, |distance| distance <= radius);
+    }
+
+    /// As [`fill`](Self::fill), with a bit for each pair nearer than `unsure` and none for those beyond it.
+    /// `decide` gets the distance of each pair within `unsure`, and of some others, and gives its bit.
+    pub fn fill_by(
+        &self,
+        strip: &mut Strip,
+        top: usize,
+        unsure: RangeInclusive<f64>,
+        mut decide: impl FnMut(f64) -> bool,
+    ) {
+        let pairs = self.pairs;
+        if top >= pairs.rows.width() {
+            return strip.words.fill(0);
+        }
+        let first_word = pairs.first_word(top);
+        let stale = strip.first_word.min(first_word)..first_word;
+        (0..STRIP).for_each(|nth| strip.row_mut(nth)[stale.clone()].fill(0));
+        strip.first_word = first_word;
+        strip.doubtful.clear();
+
+        let radii =
+            [unsure.start(), unsure.end()].map(|radius| (radius * self.scale).min(WHOLE_SPACE) as f32);
+        dispatch!(level(), simd => self.mark(simd, strip, top, radii));
+        for nth in 0..STRIP {
+            match pairs.rows.is_complete(top + nth) {
+                true => pairs.clear_excluded(top + nth, strip.row_mut(nth)),
+                false => strip.row_mut(nth).fill(0),
+            }
+        }
+        for &(nth, at) in &strip.doubtful {
+            let word = &mut strip.words[nth * strip.stride + 1 + at];
+            let mut unchecked = *word;
+            while unchecked != 0 {
+                let bit = unchecked.trailing_zeros() as usize;
+                *word ^= u64::from(!decide(pairs.distance(top + nth, at * WORD + bit))) << bit;
+                unchecked &= unchecked - 1;
+            }
+        }
+    }
+
+    /// Sets the bit of each pair that may be within `outer`, and lists the words in which one may be beyond
+    /// `inner`.
+    #[inline(always)]
+    fn mark<S: Simd>(&self, simd: S, strip: &mut Strip, top: usize, [inner, outer]: [f32; 2]) {
+        let States { dim, lag, ref complete, .. } = *self.pairs.columns;
+        let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+        let mut state = vec![zero; dim];
+        for first in (0..STRIP).step_by(lanes) {
+            let mut size = zero;
+            for (k, coordinate) in state.iter_mut().enumerate() {
+                *coordinate = S::f32s::from_slice(simd, &self.rows[top + first + k * lag..][..lanes]);
+                size += *coordinate * *coordinate;
+            }
+            // Rounding moves a state by a share of its size, and a sum by a share of its largest value.
+            let slack = (size.sqrt() + outer) * (2.0 * f32::EPSILON) + TINY;
+            let (far, near) = (slack + outer, (-slack + inner).max(0.0));
+            let rounding = far * far * ((dim + 4) as f32 * f32::EPSILON);
+            let start = -(far * far + rounding);
+            // As integers, negative floats ascend away from zero and lie below all positive ones.
+            let surely_inside: S::i32s = (start + near * near - rounding).bitcast();
+
+            for (at, &complete) in complete.iter().enumerate().skip(strip.first_word) {
+                let mut nearest_miss = S::i32s::splat(simd, i32::MAX);
+                let mut halves = [S::u32s::splat(simd, 0); WORD / RUN];
+                for (half, bits) in halves.iter_mut().enumerate() {
+                    let run = at * (WORD / RUN) + half;
+                    if !is_near_box(simd, &state, &self.boxes[run], start) {
+                        continue;
+                    }
+                    for batch in (0..RUN / BATCH).rev() {
+                        let mut sums = [start; BATCH];
+                        let mut column = run * RUN + batch * BATCH;
+                        for &coordinate in &state {
+                            for (sum, &value) in sums.iter_mut().zip(&self.columns[column..column + BATCH]) {
+                                let gap = coordinate - value;
+                                *sum = gap.mul_add(gap, *sum);
+                            }
+                            column += lag;
+                        }
+                        for sum in sums.into_iter().rev() {
+                            *bits = (*bits + *bits) | (sum.to_bits() >> 31);
+                            nearest_miss = nearest_miss.min(sum.bitcast::<S::i32s>());
+                        }
+                    }
+                }
+                let [low, high] = halves;
+                for (lane, (&low, &high)) in low.as_slice().iter().zip(high.as_slice()).enumerate() {
+                    let word = u64::from(low) | u64::from(high) << RUN;
+                    strip.words[(first + lane) * strip.stride + 1 + at] = word & complete;
+                }
+                let mut doubts = nearest_miss.simd_le(surely_inside).to_bitmask();
+                while doubts != 0 {
+                    strip.doubtful.push((first + doubts.trailing_zeros() as usize, at));
+                    doubts &= doubts - 1;
+                }
+            }
+        }
+    }
+}
+
+/// Whether any lane's sum, from `start`, could stay negative for a state in the box.
+#[inline(always)]
+fn is_near_box<S: Simd>(simd: S, state: &[S::f32s], bounds: &[[f32; 2]; BOXED], start: S::f32s) -> bool {
+    let mut sum = start;
+    for (&coordinate, &[low, high]) in state.iter().zip(bounds) {
+        let gap = coordinate - coordinate.max(low).min(high);
+        sum = gap.mul_add(gap, sum);
+    }
+    sum.simd_lt(S::f32s::splat(simd, 0.0)).any_true()
+}
