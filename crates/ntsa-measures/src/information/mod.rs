@@ -1,1 +1,13 @@
-//! information
+//! What one series says about another, by nearest neighbours: [`transfer_entropy`] and
+//! [`mutual_information`].
+
+mod boxes;
+mod estimate;
+mod options;
+mod shifts;
+mod states;
+mod transfer;
+
+pub use estimate::Estimator;
+pub use options::TransferOptions;
+pub use transfer::{Transfer, mutual_information, transfer_entropy};
