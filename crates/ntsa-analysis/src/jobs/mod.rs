@@ -7,6 +7,7 @@ pub mod curves;
 pub mod denoise;
 pub mod dimension;
 pub mod embed;
+pub mod entropy;
 #[cfg(feature = "online")]
 pub mod follow;
 pub mod forecast;
@@ -57,4 +58,5 @@ jobs![
     surrogates::Nonlinearity,
     surrogates::Surrogates,
     denoise::Denoise,
+    entropy::Entropy,
 ];

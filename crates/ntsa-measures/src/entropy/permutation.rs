@@ -11,6 +11,7 @@ use ntsa_embedding::{
     internal::{check_count, unit_for},
 };
 use ntsa_neighbors::{MAX_ROWS, internal::level};
+use rayon::prelude::*;
 
 use super::vectors::check_enough;
 
@@ -20,6 +21,9 @@ const MAX_DIM: usize = 20;
 const BATCH: usize = 256;
 /// A table of every order is used if it has at most this many entries for each sample.
 const ENTRIES_PER_SAMPLE: u64 = 2;
+/// A thread takes at least this many samples at a time, and this many for each entry of its table.
+const SHORTEST_PIECE: usize = 12_800;
+const SAMPLES_PER_ENTRY: usize = 16;
 
 /// Options of [`permutation_entropy`].
 #[derive(Debug, Clone)]
@@ -144,48 +148,84 @@ impl Tally {
 
 /// A tally for each pattern that occurs.
 fn tally_patterns(series: Series, options: &PermutationOptions, possible: u64) -> Result<Vec<Tally>, Error> {
+    options.progress.begin("Counting patterns", series.len());
+    let scan = Scan { series, options, scale: 1.0 / unit_for(largest_magnitude(series.values)) };
     if possible <= ENTRIES_PER_SAMPLE * series.len() as u64 {
-        let mut tallies = vec![Tally::default(); possible as usize];
-        for_each_vector(series, options, |code, weight| {
-            let tally = &mut tallies[code as usize];
-            *tally = tally.and(weight);
-        })?;
-        tallies.retain(|tally| tally.count > 0.0);
-        return Ok(tallies);
+        scan.tally_in_table(possible as usize)
+    } else {
+        scan.tally_by_sorting()
     }
-    let mut vectors = Vec::with_capacity(series.len());
-    for_each_vector(series, options, |code, weight| vectors.push((code, weight)))?;
-    vectors.sort_by_key(|&(code, _)| code);
-    let tally =
-        |alike: &[(u64, f64)]| alike.iter().fold(Tally::default(), |tally, &(_, weight)| tally.and(weight));
-    Ok(vectors.chunk_by(|a, b| a.0 == b.0).map(tally).collect())
 }
 
-/// Calls `visit` with the Lehmer code and the weight of each complete vector.
-fn for_each_vector(
-    series: Series,
-    options: &PermutationOptions,
-    mut visit: impl FnMut(u64, f64),
-) -> Result<(), Error> {
-    let &PermutationOptions { dim, lag, ref progress } = options;
-    let span = (dim - 1).saturating_mul(lag);
-    let origins = series.group_ranges().map(|group| group.start..group.end.saturating_sub(span));
-    progress.begin("Counting patterns", origins.clone().map(|origins| origins.len()).sum());
-    let scale = 1.0 / unit_for(largest_magnitude(series.values));
-    let mut batch = Batch { codes: [0; BATCH], weights: [0.0; BATCH] };
-    for origins in origins {
-        for start in origins.clone().step_by(BATCH) {
-            let len = BATCH.min(origins.end - start);
-            batch.fill(series.values, start..start + len, dim, lag, scale);
-            for (&code, &weight) in batch.codes[..len].iter().zip(&batch.weights) {
+/// A pass over the vectors of a series.
+struct Scan<'a> {
+    series: Series<'a>,
+    options: &'a PermutationOptions,
+    /// What values are multiplied by, so that their squares stay in range.
+    scale: f64,
+}
+
+impl Scan<'_> {
+    fn tally_in_table(&self, possible: usize) -> Result<Vec<Tally>, Error> {
+        let len = self.series.len();
+        // Pieces do not depend on the number of threads, so neither does the rounding of the weights.
+        let piece = SHORTEST_PIECE.max(possible.saturating_mul(SAMPLES_PER_ENTRY));
+        let table_of = |nth: usize| {
+            let mut tallies = vec![Tally::default(); possible];
+            self.for_each_vector(nth * piece..len.min((nth + 1) * piece), |code, weight| {
+                let tally = &mut tallies[code as usize];
+                *tally = tally.and(weight);
+            })?;
+            Ok::<_, Error>(tallies)
+        };
+        let mut tallies = if len <= piece {
+            table_of(0)?
+        } else {
+            let tables: Vec<_> =
+                (0..len.div_ceil(piece)).into_par_iter().map(table_of).collect::<Result<_, _>>()?;
+            let total = |code: usize| Tally {
+                count: tables.iter().map(|table| table[code].count).sum(),
+                weight: tables.iter().map(|table| table[code].weight).sum(),
+            };
+            (0..possible).map(total).collect()
+        };
+        tallies.retain(|tally| tally.count > 0.0);
+        Ok(tallies)
+    }
+
+    fn tally_by_sorting(&self) -> Result<Vec<Tally>, Error> {
+        let mut vectors = Vec::with_capacity(self.series.len());
+        self.for_each_vector(0..self.series.len(), |code, weight| vectors.push((code, weight)))?;
+        vectors.sort_by_key(|&(code, _)| code);
+        let tally = |alike: &[(u64, f64)]| {
+            alike.iter().fold(Tally::default(), |tally, &(_, weight)| tally.and(weight))
+        };
+        Ok(vectors.chunk_by(|a, b| a.0 == b.0).map(tally).collect())
+    }
+
+    /// Calls `visit` with the Lehmer code and the weight of each complete vector that starts in `piece`.
+    fn for_each_vector(&self, piece: Range<usize>, mut visit: impl FnMut(u64, f64)) -> Result<(), Error> {
+        let &PermutationOptions { dim, lag, ref progress } = self.options;
+        let span = (dim - 1).saturating_mul(lag);
+        let mut batch = Batch { codes: [0; BATCH], weights: [0.0; BATCH] };
+        let mut start = piece.start;
+        while start < piece.end {
+            let group_end = self.series.groups.around(start).end.min(self.series.len());
+            let end = (start + BATCH).min(piece.end).min(group_end);
+            let origins = start..end.min(group_end.saturating_sub(span));
+            if !origins.is_empty() {
+                batch.fill(self.series.values, origins.clone(), dim, lag, self.scale);
+            }
+            for (&code, &weight) in batch.codes[..origins.len()].iter().zip(&batch.weights) {
                 if !weight.is_nan() {
                     visit(code, weight);
                 }
             }
-            progress.advance(len)?;
+            progress.advance(end - start)?;
+            start = end;
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn largest_magnitude(values: &[f64]) -> f64 {
