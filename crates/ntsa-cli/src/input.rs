@@ -8,7 +8,6 @@ use std::{
 use clap::{ArgMatches, Args, FromArgMatches};
 use ntsa_analysis::{JobError, Part, Table};
 use ntsa_files::{DateOrder, ReadOptions, TimeColumn};
-use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
@@ -77,8 +76,10 @@ fn separator(text: &str) -> std::result::Result<u8, &'static str> {
 /// What the files hold.
 pub enum Loaded {
     One(Table),
-    /// A part for each file, and for each label of `--by`.
-    Several(Vec<Part>),
+    /// A part for each label of `--by`.
+    Parts(Vec<Part>),
+    /// Several files, of which each is [read](Input::named_parts) when its turn comes.
+    Files,
 }
 
 impl Input {
@@ -110,10 +111,8 @@ impl Input {
     pub fn load(&self) -> Result<Loaded> {
         match (&self.files[..], &self.by) {
             ([only], None) => self.table(only).map(Loaded::One),
-            ([only], Some(_)) => self.parts(only).map(Loaded::Several),
-            (several, _) => {
-                Ok(Loaded::Several(several.par_iter().flat_map_iter(|file| self.named_parts(file)).collect()))
-            }
+            ([only], Some(_)) => self.parts(only).map(Loaded::Parts),
+            _ => Ok(Loaded::Files),
         }
     }
 
@@ -136,7 +135,7 @@ impl Input {
     }
 
     /// The parts of one of several files. One that cannot be read is a part that has failed.
-    fn named_parts(&self, file: &Path) -> Vec<Part> {
+    pub fn named_parts(&self, file: &Path) -> Vec<Part> {
         let failed = |error: Error| vec![Part::new(Vec::new(), Err(JobError::Data(error.to_string())))];
         let mut parts = self.parts(file).unwrap_or_else(failed);
         parts.iter_mut().for_each(|part| part.labels.insert(0, ("file".into(), file.display().to_string())));

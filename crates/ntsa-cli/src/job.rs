@@ -24,6 +24,7 @@ pub fn run<J: Job>(matches: &ArgMatches, session: &Session) -> Result<()> {
     let common =
         Common { seed: session.seed, progress: session.progress(), ..Common::from_arg_matches(matches)? };
     let outputs = Outputs::from_arg_matches(matches)?.checked(&input.files, session, J::MAKES_DATA)?;
+    job.check()?;
     let loaded = match (job.needs_table(), input.files.is_empty()) {
         (true, false) => input.load()?,
         (false, true) => Loaded::One(Table::from_series("", Vec::new())),
@@ -33,7 +34,10 @@ pub fn run<J: Job>(matches: &ArgMatches, session: &Session) -> Result<()> {
         }
     };
     match loaded {
-        Loaded::Several(parts) => outputs.show(&job.run_each(parts, &common)?, session),
+        Loaded::Parts(parts) => outputs.show(&job.run_each(parts, &common)?, session),
+        Loaded::Files => {
+            outputs.show(&job.run_files(&input.files, |file| input.named_parts(file), &common)?, session)
+        }
         Loaded::One(table) => match job.run_with(&table, &common) {
             Ok(answer) => outputs.show(&answer, session),
             Err(error) => {

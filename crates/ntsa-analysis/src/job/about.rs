@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ntsa_edm::{Groups, Series};
-use ntsa_table::Timeline;
+use ntsa_table::{Table, Timeline};
 
 use super::artefacts::{self, ColumnArtefact};
 use crate::show::{Rows, Subject, TimeStep, duration};
@@ -24,6 +24,8 @@ pub struct About {
     pub artefacts: Vec<ColumnArtefact>,
     /// The series that figures may show, the main one first.
     pub(super) shown: Vec<(String, Arc<Vec<f64>>)>,
+    /// The artefacts with their rows and times, once the timeline has been let go.
+    pub(super) placed_artefacts: Option<Rows<'static>>,
 }
 
 impl About {
@@ -47,7 +49,15 @@ impl About {
 
     /// The artefacts as a table, if there are any.
     pub(super) fn artefact_rows(&self) -> Option<Rows<'static>> {
-        (!self.artefacts.is_empty()).then(|| artefacts::rows(&self.artefacts, &self.timeline))
+        let place = || artefacts::rows(&self.artefacts, &self.timeline);
+        (!self.artefacts.is_empty()).then(|| self.placed_artefacts.clone().unwrap_or_else(place))
+    }
+
+    /// Lets go of everything that grows with the table.
+    pub(super) fn forget_table(&mut self) {
+        self.placed_artefacts = self.artefact_rows();
+        self.timeline = Table::from_series("", Vec::new()).timeline().clone();
+        self.shown.clear();
     }
 
     /// A number of samples, with the time that they take if that is known.

@@ -5,11 +5,15 @@ use std::{fmt, ops::Deref};
 use ntsa_edm::DMatrix;
 use serde::{Serialize, Serializer};
 
-use super::about::About;
+use super::{about::About, each::PartAnswer};
 use crate::show::{Figure, Rows, Summary};
 
 /// How the result of a job is shown. Front ends need nothing else of it.
 pub trait Explain: Serialize + Send + Sync + 'static {
+    /// Whether it is shown without the table's series and timeline. Those of a part are then let go as soon as
+    /// the part is answered.
+    const STANDS_ALONE: bool = false;
+
     /// The result in words.
     fn summary(&self, about: &About) -> Summary;
 
@@ -35,6 +39,14 @@ pub trait Explain: Serialize + Send + Sync + 'static {
     /// The parts that grow with the data. They are left out of `Serialize`, so that a front end can move them whole.
     fn bulk<'a>(&'a self, _about: &'a About) -> Vec<(&'static str, Bulk<'a>)> {
         Vec::new()
+    }
+
+    /// The results for several sites, subjects or files as one, if they are best shown so.
+    fn joined(_parts: &[PartAnswer<Self>]) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
     }
 }
 

@@ -18,6 +18,9 @@ use crate::show::{Figure, Finding, Rows, Summary};
 const MOST_LISTED: usize = 1000;
 const MOST_SHOWN: usize = 12;
 
+/// The files in a batch, for each thread.
+const FILES_PER_THREAD: usize = 4;
+
 /// One site, subject or file.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -41,6 +44,14 @@ impl Part {
         };
         tables.into_iter().map(part).collect()
     }
+
+    fn answer<T: Explain>(self, run: impl FnOnce(&Table) -> Result<Answer<T>>) -> PartAnswer<T> {
+        let mut answer = self.table.and_then(|table| run(&table));
+        if let (Ok(answer), true) = (&mut answer, T::STANDS_ALONE) {
+            answer.about.forget_table();
+        }
+        PartAnswer { labels: self.labels, answer }
+    }
 }
 
 /// The answer for one [`Part`].
@@ -55,7 +66,8 @@ pub struct PartAnswer<T> {
 
 /// The result of [`Job::run_each`](crate::Job::run_each).
 ///
-/// Its rows are those of every part, after the part's labels and before its main numbers.
+/// Its rows are those of every part, after the part's labels and before its main numbers, unless the
+/// results can be [joined](Explain::joined).
 #[derive(Debug, Clone, Serialize)]
 #[serde(bound = "T: Explain")]
 #[non_exhaustive]
@@ -72,13 +84,39 @@ impl<T: Explain> Each<T> {
     ) -> Result<Answer<Self>> {
         let within = Common { progress: common.progress.nested(), ..common.clone() };
         common.progress.begin("parts", parts.len());
-        let answer_part = |Part { labels, table }: Part| {
-            let answer = table.and_then(|table| run(&table, &within));
+        let answer_part = |part: Part| {
+            let answered = part.answer(|table| run(table, &within));
             common.progress.advance(1)?;
-            Ok(PartAnswer { labels, answer })
+            Ok(answered)
         };
-        let results: Vec<_> =
-            parts.into_par_iter().with_max_len(1).map(answer_part).collect::<Result<_>>()?;
+        Self::of(parts.into_par_iter().with_max_len(1).map(answer_part).collect::<Result<_>>()?)
+    }
+
+    pub(super) fn answer_files<F: Sync>(
+        files: &[F],
+        read: impl Fn(&F) -> Vec<Part> + Sync,
+        common: &Common,
+        run: impl Fn(&Table, &Common) -> Result<Answer<T>> + Sync,
+    ) -> Result<Answer<Self>> {
+        let within = Common { progress: common.progress.nested(), ..common.clone() };
+        common.progress.begin("files", files.len());
+        let answer_file = |file: &F| {
+            let parts = read(file).into_par_iter().with_max_len(1);
+            let answered: Vec<_> = parts.map(|part| part.answer(|table| run(table, &within))).collect();
+            common.progress.advance(1)?;
+            Ok(answered)
+        };
+        let mut results = Vec::new();
+        // A thread that waits within one file takes up another, so only batches bound how many are in memory.
+        for batch in files.chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
+            let answered: Vec<_> =
+                batch.par_iter().with_max_len(1).map(answer_file).collect::<Result<_>>()?;
+            results.extend(answered.into_iter().flatten());
+        }
+        Self::of(results)
+    }
+
+    fn of(results: Vec<PartAnswer<T>>) -> Result<Answer<Self>> {
         let Some(first) = results.iter().find_map(|part| part.answer.as_ref().ok()) else {
             return results.first().map_or_else(
                 || usage("there is nothing to repeat the job for"),
@@ -92,13 +130,7 @@ impl<T: Explain> Each<T> {
     /// The rows that `of_answer` gives for each part, after its labels. A part that failed gets one row.
     fn gathered<'a>(&'a self, of_answer: impl Fn(&'a Answer<T>) -> Rows<'a>) -> Rows<'a> {
         let of_part = |part: &'a PartAnswer<T>| {
-            let own = part.answer.as_ref().map_or_else(|_| Rows::new(1), &of_answer);
-            let mut rows = Rows::new(own.len());
-            for (column, label) in &part.labels {
-                let name = if own.column(column).is_some() { format!("by_{column}") } else { column.clone() };
-                rows = rows.beside(Rows::new(1).with_text(&name, |_| Some(label)));
-            }
-            rows.beside(own)
+            part.labelled(part.answer.as_ref().map_or_else(|_| Rows::new(1), &of_answer))
         };
         let each: Vec<Rows> = self.results.iter().map(of_part).collect();
         let errors = self.results.iter().zip(&each);
@@ -110,7 +142,17 @@ impl<T: Explain> Each<T> {
 }
 
 impl<T> PartAnswer<T> {
-    fn name(&self) -> String {
+    /// The part's labels, and then these rows.
+    pub(crate) fn labelled<'a>(&self, own: Rows<'a>) -> Rows<'a> {
+        let mut rows = Rows::new(own.len());
+        for (column, label) in &self.labels {
+            let name = if own.column(column).is_some() { format!("by_{column}") } else { column.clone() };
+            rows = rows.beside(Rows::new(1).with_text(&name, |_| Some(label)));
+        }
+        rows.beside(own)
+    }
+
+    pub(crate) fn name(&self) -> String {
         Vec::from_iter(self.labels.iter().map(|(_, label)| label.as_str())).join(", ")
     }
 
@@ -166,6 +208,9 @@ impl<T: Explain> Serialize for PartAnswer<T> {
 
 impl<T: Explain> Explain for Each<T> {
     fn summary(&self, about: &About) -> Summary {
+        if let Some(joined) = T::joined(&self.results) {
+            return joined.summary(about);
+        }
         let answered = self.results.iter().filter(|part| part.answer.is_ok()).count();
         let finding = |part: &PartAnswer<T>| {
             let said =
@@ -177,10 +222,16 @@ impl<T: Explain> Explain for Each<T> {
     }
 
     fn words(&self, about: &About) -> String {
-        self.main_numbers(about).preview(MOST_LISTED)
+        match T::joined(&self.results) {
+            Some(joined) => joined.words(about),
+            None => self.main_numbers(about).preview(MOST_LISTED),
+        }
     }
 
-    fn rows<'a>(&'a self, _: &'a About) -> Rows<'a> {
+    fn rows<'a>(&'a self, about: &'a About) -> Rows<'a> {
+        if let Some(joined) = T::joined(&self.results) {
+            return joined.rows(about).into_owned();
+        }
         self.gathered(|answer| {
             let rows = answer.rows();
             let labelled = Rows::new(rows.len()).beside(answer.row_labels());
@@ -192,7 +243,10 @@ impl<T: Explain> Explain for Each<T> {
         self.gathered(Answer::main_numbers)
     }
 
-    fn figures(&self, _: &About) -> Vec<Figure> {
+    fn figures(&self, about: &About) -> Vec<Figure> {
+        if let Some(joined) = T::joined(&self.results) {
+            return joined.figures(about);
+        }
         let first_figure = |part: &PartAnswer<T>| {
             let mut figure = part.answer.as_ref().ok()?.figures().into_iter().next()?;
             figure.title = format!("{}: {}", part.name(), figure.title);

@@ -26,6 +26,11 @@ pub trait Job: clap::Args + DeserializeOwned + Default + Clone + Send + Sync + '
     /// The work itself. Callers use [`run`](Self::run).
     fn find(&self, task: &mut Task) -> Result<Self::Found, JobError>;
 
+    /// Refuses options that no table could satisfy, so that none need be read.
+    fn check(&self) -> Result<(), JobError> {
+        Ok(())
+    }
+
     /// Whether it reads the table at all.
     fn needs_table(&self) -> bool {
         true
@@ -43,6 +48,18 @@ pub trait Job: clap::Args + DeserializeOwned + Default + Clone + Send + Sync + '
 
     /// Answers the question for each site, subject or file, side by side. One that fails does not stop the rest.
     fn run_each(&self, parts: Vec<Part>, common: &Common) -> Result<Answer<Each<Self::Found>>, JobError> {
+        self.check()?;
         Each::answer(parts, common, |table, common| self.run_with(table, common))
+    }
+
+    /// As [`run_each`](Self::run_each), for the parts that `read` makes of each file when its turn comes.
+    fn run_files<F: Sync>(
+        &self,
+        files: &[F],
+        read: impl Fn(&F) -> Vec<Part> + Sync,
+        common: &Common,
+    ) -> Result<Answer<Each<Self::Found>>, JobError> {
+        self.check()?;
+        Each::answer_files(files, read, common, |table, common| self.run_with(table, common))
     }
 }

@@ -55,6 +55,7 @@ impl<'a> Task<'a> {
             notes: table.notes().into(),
             artefacts: Vec::new(),
             shown: Vec::new(),
+            placed_artefacts: None,
         };
         let (groups, pooling) = (groups(table)?, common.pool.into());
         let screen = (!common.keep_artefacts).then(Screen::default);

@@ -16,6 +16,8 @@ use crate::{
 /// The most columns that the words list, and the most that get a figure.
 const MOST_LISTED: usize = 1000;
 const MOST_DRAWN: usize = 12;
+/// The dimension of the recurrence plot, if the series has none of its own.
+const PLOTTED_DIM: usize = 3;
 
 /// What kind of system is this? Verdict, period, lag, dimension and forecast skill, with no tuning
 #[derive(Debug, Clone, Default, Args, Deserialize)]
@@ -216,6 +218,7 @@ impl Explain for Analyzed {
             .with_text("dynamics", |at| Some(found(at)?.dynamics.name()))
             .with("chaos_probability", |at| Some(found(at)?.chaos_probability))
             .with("period", |at| found(at)?.period)
+            .with("error_ratio", |at| Some(found(at)?.nonlinearity.as_ref()?.error_ratio))
     }
 
     fn main_numbers<'a>(&'a self, about: &'a About) -> Rows<'a> {
@@ -224,7 +227,13 @@ impl Explain for Analyzed {
 
     fn figures(&self, about: &About) -> Vec<Figure> {
         match self {
-            Self::One(analysis) => analysis.figures(&about.subject(0)),
+            Self::One(analysis) => {
+                let subject = about.subject(0);
+                let dim = analysis.dimension.unwrap_or(PLOTTED_DIM);
+                let mut figures = analysis.figures(&subject);
+                figures.extend(charts::first_recurrences(&subject, dim, analysis.lag));
+                figures
+            }
             Self::AllColumns { .. } => about.subjects().map(|subject| charts::series(&subject)).collect(),
         }
     }

@@ -8,12 +8,14 @@ pub mod denoise;
 pub mod dimension;
 pub mod embed;
 pub mod entropy;
+pub mod features;
 #[cfg(feature = "online")]
 pub mod follow;
 pub mod forecast;
 pub mod lag;
 pub mod lyapunov;
 pub mod network;
+pub mod rqa;
 pub mod scan;
 pub mod surrogates;
 pub mod xmap;
@@ -58,5 +60,7 @@ jobs![
     surrogates::Nonlinearity,
     surrogates::Surrogates,
     denoise::Denoise,
+    rqa::Rqa,
+    features::Features,
     entropy::Entropy,
 ];

@@ -10,7 +10,7 @@ mod graph;
 mod rows;
 mod subject;
 mod summary;
-mod thin;
+pub(crate) mod thin;
 mod words;
 
 pub(crate) use chances::{chance, stated};

@@ -167,6 +167,17 @@ impl<'a> Rows<'a> {
         all
     }
 
+    /// The same rows, borrowing nothing.
+    pub(crate) fn into_owned(self) -> Rows<'static> {
+        let own = |Column { name, key, kind, values }| Column {
+            name,
+            key,
+            kind,
+            values: values.into_owned().into(),
+        };
+        Rows { len: self.len, columns: self.columns.into_iter().map(own).collect() }
+    }
+
     /// The first `most` rows, aligned for reading.
     pub fn preview(&self, most: usize) -> String {
         let header = self.columns.iter().map(|column| column.name.clone()).collect();
