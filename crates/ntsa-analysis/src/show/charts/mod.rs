@@ -3,6 +3,7 @@
 mod cross;
 mod curves;
 mod forecasts;
+mod recurrences;
 mod states;
 
 pub use cross::{convergence, cross_map_matrix, delay_scan};
@@ -10,4 +11,5 @@ pub use curves::{ami, cao, correlation_slopes, false_neighbours, lag, local_stab
 pub use forecasts::{
     Forecasts, forecast_scatter, forecast_trace, skill_by_horizon, skill_by_theta, skill_map,
 };
+pub use recurrences::{first_recurrences, recurrences};
 pub use states::{attractor, series};
