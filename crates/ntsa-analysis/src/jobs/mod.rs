@@ -5,6 +5,7 @@ pub mod ccm;
 pub mod correlation;
 pub mod curves;
 pub mod denoise;
+pub mod dfa;
 pub mod dimension;
 pub mod embed;
 pub mod entropy;
@@ -18,6 +19,7 @@ pub mod network;
 pub mod rqa;
 pub mod scan;
 pub mod surrogates;
+pub mod transfer;
 pub mod xmap;
 
 use crate::job::Job;
@@ -57,10 +59,12 @@ jobs![
     ccm::Ccm,
     network::Network,
     xmap::Xmap,
+    transfer::Transfer,
     surrogates::Nonlinearity,
     surrogates::Surrogates,
     denoise::Denoise,
     rqa::Rqa,
     features::Features,
     entropy::Entropy,
+    dfa::Dfa,
 ];
