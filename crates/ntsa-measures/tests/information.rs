@@ -3,7 +3,7 @@
 use ntsa_embedding::internal::stream;
 use ntsa_measures::{
     Error, Groups, Pooling, Series,
-    information::{Estimator, TransferOptions, mutual_information, transfer_entropy},
+    information::{TransferOptions, mutual_information, transfer_entropy},
 };
 use ntsa_neighbors::SimdLevel;
 use rand::RngExt;
@@ -35,13 +35,7 @@ fn deviation(values: &[f64]) -> f64 {
     (present.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / present.len() as f64).sqrt()
 }
 
-fn brute_force(
-    source: Series,
-    target: Series,
-    options: &TransferOptions,
-    has_past: bool,
-    estimator: Estimator,
-) -> f64 {
+fn brute_force(source: Series, target: Series, options: &TransferOptions, has_past: bool) -> f64 {
     let &TransferOptions { dim, lag, neighbours, .. } = options;
     let delay = options.delay.unwrap();
     let [x, y] = [source, target].map(|series| (series.values, deviation(series.values)));
@@ -58,13 +52,24 @@ fn brute_force(
     };
     let times = source.group_ranges().flat_map(|group| group.skip(delay + (dim - 1) * lag));
     let times: Vec<usize> = times.filter(|&time| apart(time, time) == [0.0; 3]).collect();
+    let mut coordinates = vec![(y, 0)];
+    coordinates.extend((0..dim).map(|at| (x, delay + at * lag)));
+    coordinates.extend((0..dim).filter(|_| has_past).map(|at| (y, 1 + at * lag)));
     let term = |&time: &usize| {
         let others: Vec<_> =
             times.iter().filter(|&&other| other != time).map(|&other| apart(time, other)).collect();
         let mut distances: Vec<f64> = others.iter().map(|&[x, y, past]| x.max(y).max(past)).collect();
         let radius = *distances.select_nth_unstable_by(neighbours - 1, f64::total_cmp).1;
+        let ends_on_tie = |&((values, unit), back): &((&[f64], f64), usize)| {
+            let offsets = times.iter().map(|other| (values[other - back] - values[time - back]) / unit);
+            let mut inside: Vec<f64> = offsets.filter(|offset| offset.abs() <= radius + 1e-10).collect();
+            inside.sort_by(f64::total_cmp);
+            let levels: Vec<_> = inside.chunk_by(|a, b| a == b).collect();
+            levels.len() <= 9 && levels.iter().any(|level| level.len() > 1 && level[0].abs() > radius - 1e-10)
+        };
+        let is_closed = radius == 0.0 || coordinates.iter().any(ends_on_tie);
         let psi = |distance: fn(&[f64; 3]) -> f64| {
-            let count = if estimator == Estimator::Discrete || radius == 0.0 {
+            let count = if is_closed {
                 others.iter().filter(|other| distance(other) <= radius + 1e-10).count()
             } else {
                 1 + others.iter().filter(|other| distance(other) < radius - 1e-10).count()
@@ -86,7 +91,6 @@ fn assert_near(found: Option<f64>, expected: f64, tolerance: f64) {
 
 #[test]
 fn every_simd_level_agrees_with_brute_force() {
-    let mut estimators = Vec::new();
     for case in 0..24 {
         let (mut x, mut y) = driven(60 + case, case as u64);
         match case % 4 {
@@ -112,12 +116,10 @@ fn every_simd_level_agrees_with_brute_force() {
             };
             let results: Vec<_> = SimdLevel::available().into_iter().map(at_level).collect();
             assert!(results.iter().all(|result| *result == results[0]));
-            let estimator = results[0].estimator.unwrap();
-            assert_near(results[0].value, brute_force(x, y, &options, has_past, estimator), 1e-12);
-            estimators.push(estimator);
+            assert_near(results[0].value, brute_force(x, y, &options, has_past), 1e-12);
+            assert!(case % 4 != 0 || results[0].tied_points == 0);
         }
     }
-    assert!(estimators.contains(&Estimator::Discrete) && estimators.contains(&Estimator::Continuous));
 }
 
 #[test]
@@ -137,6 +139,17 @@ fn independent_counts_share_nothing_however_coarse() {
         let (x, y) = (rounded(&noise(2000, 2), steps), rounded(&noise(2000, 3), steps));
         assert_near(transfer_entropy(&x, &y, &untested()).unwrap().value, 0.0, 0.05);
         assert_near(mutual_information(&x, &y, &untested()).unwrap().value, 0.0, 0.05);
+    }
+}
+
+#[test]
+fn nor_do_counts_beside_real_numbers_or_on_a_log_scale() {
+    for steps in [1.0, 2.0, 3.0, 5.0, 10.0] {
+        let (real, counts) = (noise(2000, 13), rounded(&noise(2000, 14), steps));
+        let logs = |counts: &[f64]| Vec::from_iter(counts.iter().map(|count| (count + 6.0 * steps).ln_1p()));
+        for (x, y) in [(&real, &counts), (&counts, &real), (&logs(&rounded(&real, steps)), &logs(&counts))] {
+            assert_near(transfer_entropy(x, y, &untested()).unwrap().value, 0.0, 0.05);
+        }
     }
 }
 

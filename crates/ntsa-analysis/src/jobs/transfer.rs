@@ -1,7 +1,7 @@
 //! How much one series says about another.
 
 use clap::{Args, ValueEnum};
-use ntsa_measures::information::{self, Estimator, TransferOptions};
+use ntsa_measures::information::{self, TransferOptions};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -207,8 +207,7 @@ impl Explain for Information {
             let is_at_floor = p <= 1.0 / (count + 1) as f64;
             p_value(p, is_at_floor, format!("{count} shifts in time"))
         });
-        let ties = (estimate.estimator == Some(Estimator::Discrete))
-            .then_some("many, so counted as for whole numbers");
+        let ties = (estimate.tied_points > 0).then(|| format!("at {} of the points", estimate.tied_points));
         Summary::new(format!("{source} to {target}"), self.headline())
             .with(
                 self.measure_name(),

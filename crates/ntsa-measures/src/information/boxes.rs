@@ -7,15 +7,18 @@
 //! - Points are stored in the order of the first coordinate, so only its interval is looked at. Every space
 //!   that needs a scan has that coordinate, so one scan serves them all.
 
-use std::ops::Range;
-
 use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
 use ntsa_neighbors::internal::level;
 use rayon::prelude::*;
 
-use super::states::{Measure, States};
+use super::{
+    ranks::{Ranked, Reach, TIE},
+    states::{Measure, States},
+};
 
 const LANES: usize = 8;
+/// The fewest values that are worth sorting on a thread of their own.
+const SORTED_PER_TASK: usize = 2000;
 
 /// The points in a box, the one at its centre included.
 pub(super) struct Counts {
@@ -27,38 +30,22 @@ pub(super) struct Counts {
     pub with_target: usize,
     /// In the whole space.
     pub joint: usize,
-}
-
-/// One coordinate of all points.
-struct Ranked {
-    ascending: Vec<f64>,
-    /// Each point's place in `ascending`, with padding so that a vector can be loaded from any point on.
-    ranks: Vec<u32>,
-}
-
-impl Ranked {
-    fn new(values: &[f64]) -> Self {
-        let mut order: Vec<(f64, u32)> = values.iter().copied().zip(0..).collect();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut ranks = vec![0; values.len() + LANES];
-        for (&(_, row), rank) in order.iter().zip(0..) {
-            ranks[row as usize] = rank;
-        }
-        Self { ascending: order.into_iter().map(|(value, _)| value).collect(), ranks }
-    }
-
-    fn within(&self, centre: f64, radius: f64) -> Range<usize> {
-        let (low, high) = (centre - radius, centre + radius);
-        self.ascending.partition_point(|&value| value < low)
-            ..self.ascending.partition_point(|&value| value <= high)
-    }
+    /// Whether ties lie on the surface, so that the points there were counted too.
+    pub is_closed: bool,
 }
 
 /// The extent of a box in one coordinate.
-pub(super) struct Side<'a> {
+struct Side<'a> {
     ranks: &'a [u32],
     lowest: u32,
     width: u32,
+}
+
+/// What [`Boxes::count`] reuses from one box to the next.
+#[derive(Default)]
+pub(super) struct Scratch<'a> {
+    reaches: Vec<Reach>,
+    sides: Vec<Side<'a>>,
 }
 
 /// Points, ready to be counted.
@@ -68,29 +55,41 @@ pub(super) struct Boxes<'a> {
 }
 
 impl<'a> Boxes<'a> {
-    pub fn new(states: &'a States, tasks_of: usize) -> Self {
-        let each = (0..states.coordinates).into_par_iter().with_min_len(tasks_of.div_ceil(states.len));
-        Self { states, coordinates: each.map(|at| Ranked::new(states.column(at))).collect() }
+    pub fn new(states: &'a States) -> Self {
+        let each = (0..states.coordinates).into_par_iter().with_min_len(SORTED_PER_TASK.div_ceil(states.len));
+        Self { states, coordinates: each.map(|at| Ranked::new(states.column(at), LANES)).collect() }
     }
 
-    /// Counts the points at `radius` from `row` or nearer, in the maximum norm. `sides` is working space.
-    pub fn count<'s>(&'s self, row: usize, radius: f64, sides: &mut Vec<Side<'s>>) -> Counts {
-        let within = |at: usize| self.coordinates[at].within(self.states.column(at)[row], radius);
-        let rows = within(0);
+    /// Counts the points within `radius` of `row`, in the maximum norm.
+    pub fn count<'s>(
+        &'s self,
+        row: usize,
+        radius: f64,
+        Scratch { reaches, sides }: &mut Scratch<'s>,
+    ) -> Counts {
+        let centre = |at: usize| self.states.column(at)[row];
+        reaches.clear();
+        reaches.extend(self.coordinates.iter().enumerate().map(|(at, own)| own.reach(centre(at), radius)));
+        let is_closed = radius <= TIE || reaches.iter().any(|reach| reach.is_tied);
+        let inside = |reach: &Reach| if is_closed { reach.closed.clone() } else { reach.open.clone() };
+        let rows = inside(&reaches[0]);
         sides.clear();
-        sides.extend((1..self.coordinates.len()).map(|at| {
-            let inside = within(at);
-            let ranks = &self.coordinates[at].ranks[rows.start..];
-            Side { ranks, lowest: inside.start as u32, width: inside.len() as u32 }
+        sides.extend(self.coordinates.iter().zip(reaches.iter().map(inside)).skip(1).map(|(own, inside)| {
+            Side {
+                ranks: &own.ranks[rows.start as usize..],
+                lowest: inside.start,
+                width: inside.end - inside.start,
+            }
         }));
         let (len, layout) = (rows.len(), self.states.layout);
         let (past, rest) = sides.split_at(layout.dim - 1);
         let (source, target) = (&rest[..rest.len() - 1], &rest[rest.len() - 1]);
-        let counts = dispatch!(level(), simd => match (past, source) {
+        let [past, with_source, with_target, joint] = dispatch!(level(), simd => match (past, source) {
             // The usual case, spelt out so that the loops over coordinates vanish.
             ([], [source]) => scan(simd, len, &[], std::slice::from_ref(source), target),
             _ => scan(simd, len, past, source, target),
         });
+        let counts = Counts { past, with_source, with_target, joint, is_closed };
         match layout.measure {
             Measure::TransferEntropy => counts,
             // The source's state comes first here, so the scan took it for the past.
@@ -101,9 +100,9 @@ impl<'a> Boxes<'a> {
     }
 }
 
-/// Counts among the first `len` points of the sides.
+/// The four [`Counts`], in their order, among the first `len` points of the sides.
 #[inline(always)]
-fn scan<S: Simd>(simd: S, len: usize, past: &[Side], source: &[Side], target: &Side) -> Counts {
+fn scan<S: Simd>(simd: S, len: usize, past: &[Side], source: &[Side], target: &Side) -> [usize; 4] {
     let mut tallies = [u32x8::splat(simd, 0); 4];
     let whole = len - len % LANES;
     let lanes = u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
@@ -111,9 +110,7 @@ fn scan<S: Simd>(simd: S, len: usize, past: &[Side], source: &[Side], target: &S
         tally(simd, &mut tallies, block * LANES, mask32x8::splat(simd, true), past, source, target);
     }
     tally(simd, &mut tallies, whole, lanes.simd_lt((len - whole) as u32), past, source, target);
-    let [past, with_source, with_target, joint] =
-        tallies.map(|tally| <[u32; LANES]>::from(tally).iter().sum::<u32>() as usize);
-    Counts { past, with_source, with_target, joint }
+    tallies.map(|tally| <[u32; LANES]>::from(tally).iter().sum::<u32>() as usize)
 }
 
 /// Adds the `valid` ones among the points from `start` on to the four tallies.

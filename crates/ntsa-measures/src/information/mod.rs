@@ -4,10 +4,10 @@
 mod boxes;
 mod estimate;
 mod options;
+mod ranks;
 mod shifts;
 mod states;
 mod transfer;
 
-pub use estimate::Estimator;
 pub use options::TransferOptions;
 pub use transfer::{Transfer, mutual_information, transfer_entropy};

@@ -11,26 +11,14 @@ pub(super) enum Measure {
 }
 
 /// A series in units of its standard deviation, so that one radius suits both series.
-pub(super) struct Standardised {
-    pub values: Vec<f64>,
-    /// The step between the values of counts or rounded data, and otherwise 0.
-    pub step: f64,
-}
-
-impl Standardised {
-    pub fn new(series: Series) -> Result<Self, Error> {
-        let unit = Samples::new(series)?.unit();
-        let mut values: Vec<f64> = series.values.iter().map(|value| value / unit).collect();
-        if series.is_centred() {
-            series.group_ranges().for_each(|group| centre_on_median(&mut values[group]));
-        }
-        let pooled = Samples::new(&values)?;
-        let standardise = |value: &f64| (value - pooled.mean()) / pooled.deviation();
-        Ok(Self {
-            values: pooled.values().iter().map(standardise).collect(),
-            step: pooled.resolution() / pooled.deviation(),
-        })
+pub(super) fn standardised(series: Series) -> Result<Vec<f64>, Error> {
+    let unit = Samples::new(series)?.unit();
+    let mut values: Vec<f64> = series.values.iter().map(|value| value / unit).collect();
+    if series.is_centred() {
+        series.group_ranges().for_each(|group| centre_on_median(&mut values[group]));
     }
+    let pooled = Samples::new(&values)?;
+    Ok(pooled.values().iter().map(|value| (value - pooled.mean()) / pooled.deviation()).collect())
 }
 
 /// Counts less their mean would have a fraction that names their group, and both series would share that

@@ -2,10 +2,10 @@ use ntsa_embedding::{Error, Series, internal::SIDE_BY_SIDE};
 use rayon::prelude::*;
 
 use super::{
-    Estimator, TransferOptions,
-    estimate::Neighbourhoods,
+    TransferOptions,
+    estimate::{Estimate, estimate},
     shifts::Shifts,
-    states::{Measure, Standardised, States},
+    states::{Measure, States, standardised},
 };
 
 /// With fewer points to a neighbour, every box holds much of the data.
@@ -28,8 +28,8 @@ pub struct Transfer {
     pub delay: usize,
     /// The number of complete points.
     pub points: usize,
-    /// How ties were counted, in the surrogates too.
-    pub estimator: Option<Estimator>,
+    /// Those among them whose cube was counted with its surface, because of ties.
+    pub tied_points: usize,
     /// The estimate for each surrogate. A short series has fewer distinct shifts than were asked for.
     pub surrogate_values: Vec<f64>,
 }
@@ -41,7 +41,10 @@ pub struct Transfer {
 /// its standard deviation. About each point lies the smallest cube that reaches its `neighbours` nearest
 /// others, and the estimate is the mean of `ψ(n_xyY) - ψ(n_xY) - ψ(n_yY) + ψ(n_Y)`, where each `n` counts
 /// the points in that cube's projection on those coordinates (Kraskov et al. 2004; Frenzel and Pompe 2007).
-/// No noise is added: [`Estimator`] says how ties are counted.
+///
+/// No noise is added to break ties. An `n` counts the centre and the points strictly inside. But where the
+/// cube has size 0, or ends on a repeated value in a coordinate of which it spans nine values or fewer, it
+/// counts the points inside or on the surface, without the centre (Mesner and Shalizi 2021).
 ///
 /// Judge it by the p-value, since the estimate is biased for short or smooth series. It is no proof of a
 /// cause: a shared driver or season, or too short a past of the target, gives transfer too.
@@ -98,15 +101,15 @@ fn assess(
     let layout = options.checked_layout(measure)?;
     source.check_alongside(&target)?;
     let (groups, neighbours) = (source.groups, options.neighbours);
-    let (source, target) = (Standardised::new(source)?, Standardised::new(target)?);
-    let states = States::new(&source.values, &target.values, groups, layout)?;
+    let (source, target) = (standardised(source)?, standardised(target)?);
+    let states = States::new(&source, &target, groups, layout)?;
     let mut found = Transfer {
         value: None,
         p_value: None,
         reason: None,
         delay: layout.delay,
         points: states.len,
-        estimator: None,
+        tied_points: 0,
         surrogate_values: Vec::new(),
     };
     let needed = FEWEST_POINTS_PER_NEIGHBOUR * neighbours;
@@ -118,25 +121,23 @@ fn assess(
     }
 
     let shifts = Shifts::new(
-        Series::new(&source.values).with_groups(groups),
+        Series::new(&source).with_groups(groups),
         layout.span(),
         options.surrogates,
         options.seed,
     );
     let (progress, nested) = (&options.progress, &options.progress.nested());
     progress.begin("Estimating information", 1 + shifts.count());
-    let observed = Neighbourhoods::new(&states, neighbours, nested)?;
-    let estimator = observed.estimator(source.step.min(target.step));
-    let value = observed.information(estimator, nested)?;
-    (found.value, found.estimator) = (Some(value), Some(estimator));
+    let Estimate { value, tied_points } = estimate(&states, neighbours, nested)?;
+    (found.value, found.tied_points) = (Some(value), tied_points);
+    drop(states);
     progress.advance(1)?;
 
     let of_surrogate = |nth: usize| -> Result<Option<f64>, Error> {
-        let states = States::new(&shifts.surrogate(nth), &target.values, groups, layout)?;
-        let estimate = || Neighbourhoods::new(&states, neighbours, nested)?.information(estimator, nested);
-        let value = (states.len >= needed).then(estimate).transpose()?;
+        let states = States::new(&shifts.surrogate(nth), &target, groups, layout)?;
+        let own = (states.len >= needed).then(|| estimate(&states, neighbours, nested)).transpose()?;
         progress.advance(1)?;
-        Ok(value)
+        Ok(own.map(|own| own.value))
     };
     let values: Vec<Option<f64>> = if found.points <= SIDE_BY_SIDE {
         (0..shifts.count()).into_par_iter().map(of_surrogate).collect::<Result<_, _>>()?

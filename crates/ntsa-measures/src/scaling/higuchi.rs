@@ -1,4 +1,4 @@
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, f64x8, prelude::*};
 use ntsa_embedding::{Error, Samples, Series, internal::check_count};
 use ntsa_neighbors::internal::level;
 
@@ -6,8 +6,7 @@ use super::line::slope;
 
 /// The work grows with the interval, and cannot be cancelled.
 const LONGEST_INTERVAL: usize = 10_000;
-/// The fewest running sums to keep side by side, so that short intervals fill the vectors too.
-const FEWEST_SUMS: usize = 32;
+const LANES: usize = 8;
 
 /// The result of [`higuchi_dimension`].
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +47,8 @@ fn dimension(series: Series, max_interval: usize) -> Result<Option<f64>, String>
             "intervals up to {max_interval} need {needed} samples in a row, and there are {len}"
         ));
     }
-    let point = |interval: usize| match dispatch!(level(), _ => mean_step(series, interval)) {
+    let mut curves = Vec::with_capacity(max_interval);
+    let point = |interval: usize| match mean_step(series, interval, &mut curves) {
         None => Err(format!("gaps leave no two samples that are {interval} apart")),
         Some(0.0) => Err(format!("the series repeats exactly at an interval of {interval}")),
         Some(step) => Ok((-(interval as f64).ln(), (step / (interval as f64).powi(2)).ln())),
@@ -56,31 +56,59 @@ fn dimension(series: Series, max_interval: usize) -> Result<Option<f64>, String>
     Ok(slope((1..=max_interval).map(point).collect::<Result<Vec<_>, _>>()?))
 }
 
+/// The steps of the curve that has one start.
+#[derive(Clone, Copy, Default)]
+struct Curve {
+    length: f64,
+    steps: f64,
+}
+
 /// The mean absolute step of each curve that has a step, averaged over those curves.
-#[inline(always)]
-fn mean_step(series: Series, interval: usize) -> Option<f64> {
-    // The width is a multiple of the interval, so each running sum belongs to one curve.
-    let width = FEWEST_SUMS.next_multiple_of(interval);
-    let (mut sums, mut counts) = (vec![0.0; width], vec![0.0; width]);
+fn mean_step(series: Series, interval: usize, curves: &mut Vec<Curve>) -> Option<f64> {
+    curves.clear();
+    curves.resize(interval, Curve::default());
     for group in series.group_ranges().filter(|group| group.len() > interval) {
-        let values = &series.values[group];
-        for (earlier, later) in values.chunks(width).zip(values[interval..].chunks(width)) {
-            for ((sum, count), (from, to)) in sums.iter_mut().zip(&mut counts).zip(earlier.iter().zip(later))
-            {
-                let step = (to - from).abs();
-                *sum += if step.is_nan() { 0.0 } else { step };
-                *count += if step.is_nan() { 0.0 } else { 1.0 };
-            }
+        dispatch!(level(), simd => add_steps(simd, &series.values[group], curves));
+    }
+    curves.retain(|curve| curve.steps > 0.0);
+    let total: f64 = curves.iter().map(|curve| curve.length / curve.steps).sum();
+    (!curves.is_empty()).then(|| total / curves.len() as f64)
+}
+
+/// Adds each step of one group to its curve. There are as many curves as the interval is long.
+///
+/// Walking along each curve would fill no vector. Instead the steps are cut into blocks of one vector. Blocks
+/// that lie a whole interval of blocks apart have the same curve in each lane, so they are summed together.
+#[inline(always)]
+fn add_steps<S: Simd>(simd: S, values: &[f64], curves: &mut [Curve]) {
+    let interval = curves.len();
+    let (later, last_steps) = values[interval..].as_chunks::<LANES>();
+    let earlier = &values.as_chunks::<LANES>().0[..later.len()];
+    let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
+    let mut next = 0;
+    let mut add_to_next = |next: &mut usize, length: f64, steps: f64| {
+        curves[*next].length += length;
+        curves[*next].steps += steps;
+        *next = if *next + 1 == interval { 0 } else { *next + 1 };
+    };
+    for first in 0..interval.min(later.len()) {
+        let (mut lengths, mut steps, mut block) = (zero, zero, first);
+        while block < later.len() {
+            let step = (f64x8::simd_from(simd, later[block]) - f64x8::simd_from(simd, earlier[block])).abs();
+            let is_present = step.simd_ge(zero);
+            lengths += is_present.select(step, zero);
+            steps += is_present.select(one, zero);
+            block += interval;
+        }
+        for (length, steps) in <[f64; LANES]>::from(lengths).into_iter().zip(<[f64; LANES]>::from(steps)) {
+            add_to_next(&mut next, length, steps);
         }
     }
-    let of_curve = |values: &[f64], start: usize| values[start..].iter().step_by(interval).sum::<f64>();
-    let (mut total, mut curves) = (0.0, 0.0);
-    for start in 0..interval {
-        let steps = of_curve(&counts, start);
-        if steps > 0.0 {
-            total += of_curve(&sums, start) / steps;
-            curves += 1.0;
-        }
+    let done = later.len() * LANES;
+    next = done % interval;
+    for (to, from) in last_steps.iter().zip(&values[done..]) {
+        let step = (to - from).abs();
+        let (length, steps) = if step.is_nan() { (0.0, 0.0) } else { (step, 1.0) };
+        add_to_next(&mut next, length, steps);
     }
-    (curves > 0.0).then(|| total / curves)
 }
