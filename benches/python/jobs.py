@@ -296,6 +296,74 @@ def others(samples: int) -> list[Job]:
     ]
 
 
+def entropies(kind: str, samples: int, target: float = 3, dim: int = 2) -> Job:
+    """Of noisy Rössler, with a radius of 0.2 standard deviations."""
+    ours_by_kind = {
+        "sample": ours("sample_entropy", dim),
+        "approximate": ours("app_entropy", dim),
+        "fuzzy": ours("entropy", kind=kind, dim=dim, pick=lambda answer: answer.value),
+        "multiscale": ours("entropy", kind=kind, dim=dim, scales="1-20", pick=lambda answer: answer.values),
+        "permutation": ours("perm_entropy", dim, normalize=True),
+    }
+    dynachaos = partial(call, "dynachaos.diagnostics")
+    peers_by_kind = {
+        "sample": {
+            "antropy": call("antropy", "sample_entropy", dim),
+            "neurokit2": call("neurokit2", "entropy_sample", dimension=dim, pick=lambda answer: answer[0]),
+        },
+        "approximate": {"antropy": call("antropy", "app_entropy", dim)},
+        "fuzzy": {"dynachaos": dynachaos("fuzzy_entropy", dim)},
+        "multiscale": {"dynachaos": dynachaos("multiscale_entropy", range(1, 21), dim)},
+        "permutation": {"dynachaos": dynachaos("permutation_entropy", dim)},
+    }
+    name = f"{kind.capitalize()} entropy, {samples:,} samples, dim {dim}"
+    # Some peers take the standard deviation over N - 1, and fuzzy entropy has several definitions.
+    tolerance = None if kind == "fuzzy" else 0.01
+    return Job(
+        name, ("rossler", samples, 1), target, {"ours": ours_by_kind[kind], **peers_by_kind[kind]}, tolerance
+    )
+
+
+def fluctuation(samples: int, target: float = 3) -> Job:
+    sides = {"ours": ours("detrended_fluctuation"), "antropy": call("antropy", "detrended_fluctuation")}
+    return Job(f"DFA, {samples:,} samples", ("rossler", samples, 1), target, sides, 1e-6)
+
+
+def recurrences(samples: int, target: float = 3, dim: int = 3, rate: float = 0.01) -> Job:
+    """Both sides are given the radius that has this rate."""
+
+    def radius(x: Any) -> float:
+        points = states(x, dim, LAG)
+        first, second = np.random.default_rng(1).integers(len(points), size=(2, 200_000))
+        return float(np.quantile(np.linalg.norm(points[first] - points[second], axis=1), rate))
+
+    def determinism(answer: Any) -> Any:
+        return answer.determinism
+
+    def own(x: Any) -> Callable[[], Any]:
+        return ours("rqa", dim=dim, lag=LAG, radius=radius(x), theiler=0, pick=determinism)(x)
+
+    def theirs(x: Any) -> Callable[[], Any]:
+        return call("tsdynamics.analysis", "rqa", threshold=radius(x), pick=determinism)(states(x, dim, LAG))
+
+    name = f"RQA, {samples:,} samples, dim {dim}, rate {rate:.0%}"
+    return Job(name, ("rossler", samples, 1), target, {"ours": own, "tsdynamics": theirs}, 0.01)
+
+
+def transfer(samples: int, target: float = 3) -> Job:
+    def own(x: Any) -> Callable[[], Any]:
+        work = partial(
+            load("ntsa_rs").transfer, *x.T.copy(), dim=1, lag=1, delay=1, neighbours=4, surrogates=0
+        )
+        return lambda: work().value
+
+    def theirs(x: Any) -> Callable[[], Any]:
+        return partial(load("infomeasure").transfer_entropy, *x.T.copy(), approach="ksg", k=4)
+
+    sides: dict[str, Side] = {"ours": own, "infomeasure": theirs}
+    return Job(f"Transfer entropy, {samples:,} samples", ("driven", samples, 2), target, sides, 0.05)
+
+
 HEADLINE = [
     ami(100_000, 500, 50),
     fnn("clean", 100_000, 6),
@@ -314,6 +382,17 @@ HEADLINE = [
     all_pairs(400, 500, 5),
     network(50, 1000, 5, 10),
     automatic_forecast(400, 10),
+    entropies("sample", 3000, 25),
+    entropies("sample", 100_000, 100),
+    entropies("multiscale", 20_000, 40),
+    entropies("approximate", 10_000, 25),
+    entropies("fuzzy", 10_000, 10),
+    entropies("permutation", 100_000, 5, dim=5),
+    fluctuation(3000, 5),
+    fluctuation(100_000, 5),
+    recurrences(2000, 10),
+    recurrences(20_000, 10),
+    transfer(10_000, 8),
 ]
 
 WIDE = [
@@ -335,6 +414,12 @@ WIDE = [
     ccm(10_000, [100, 1000, 8000], 20),
     all_pairs(10, 10_000),
     all_pairs(1000, 300),
+    entropies("sample", 500),
+    entropies("sample", 10_000, dim=4),
+    entropies("permutation", 500, dim=3),
+    fluctuation(500),
+    recurrences(5000, dim=6, rate=0.1),
+    transfer(1000),
     *(job for samples in (300, 10_000, 1_000_000) for job in others(samples)),
 ]
 

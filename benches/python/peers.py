@@ -21,6 +21,11 @@ PEERS = {
     "kedm": ["kedm==0.10.1"],
     "fastccm": ["fastccm==0.4.2", "torch"],
     "statsforecast": ["statsforecast==2.1.1"],
+    "antropy": ["antropy==0.2.3"],
+    "neurokit2": ["neurokit2==0.3.0"],
+    "dynachaos": ["dynachaos==0.4.1"],
+    "tsdynamics": ["tsdynamics==6.1.1"],
+    "infomeasure": ["infomeasure==0.6.3"],
     # It imports joblib without asking for it.
     "tigramite": ["tigramite==5.2.10.1", "joblib"],
 }
@@ -60,7 +65,16 @@ def signal(name: str, samples: int, series: int) -> Any:
             for source, target, delay in LINKS:
                 values[row, target] += 0.4 * values[row - delay, source]
         return values
-    system, share = {"clean": ("lorenz", 0.0), "noisy": ("lorenz", 0.1), "white": ("white", 0.0)}[name]
+    if name == "driven":
+        values = np.random.default_rng(1).normal(size=(samples, 2))
+        values[1:, 1] += 0.8 * values[:-1, 0]
+        return values
+    system, share = {
+        "clean": ("lorenz", 0.0),
+        "noisy": ("lorenz", 0.1),
+        "rossler": ("rossler", 0.1),
+        "white": ("white", 0.0),
+    }[name]
     return np.column_stack(
         [ntsa_rs.generate(system, samples, noise=share, seed=seed + 1) for seed in range(series)]
     ).squeeze()

@@ -11,6 +11,7 @@ mod cost;
 mod errors;
 mod folds;
 mod matrices;
+mod measures;
 mod neighbours;
 mod options;
 mod output;
@@ -37,6 +38,7 @@ mod _core {
         errors::in_python_words,
         folds::{holdout_folds, moving_folds, select},
         matrices::{mae, mean_rho, project, rmse},
+        measures::{higuchi_dimension, matching_entropy, permutation_entropy, usual_fluctuation},
         neighbours::{count_pairs, nearest_neighbours, point_cloud_dimension},
         own::run_scan,
         report::{page, rgb},

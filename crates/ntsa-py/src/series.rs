@@ -1,7 +1,7 @@
 //! The functions of one series that are no job.
 
 use ntsa_analysis::{Common, JobError, Task};
-use ntsa_edm::Series;
+use ntsa_edm::{Progress, Series};
 use ntsa_embedding as embedding;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::{prelude::*, types::PyDict};
@@ -18,20 +18,43 @@ pub enum OneSeries<'py> {
 
 impl OneSeries<'_> {
     /// Does work that is too quick to need watching.
-    fn apply<T: Send, E: Into<JobError>>(
+    pub fn apply<T: Send, E: Into<JobError>>(
         &self,
         py: Python,
         work: impl FnOnce(Series) -> Result<T, E> + Send,
     ) -> PyResult<T> {
+        self.run(py, 0, |series, _| work(series))
+    }
+
+    /// Does work that Ctrl-C can stop, if the series is long.
+    pub fn watch<T: Send, E: Into<JobError>>(
+        &self,
+        py: Python,
+        work: impl FnOnce(Series, Progress) -> Result<T, E> + Send,
+    ) -> PyResult<T> {
+        self.run(py, 1, work)
+    }
+
+    fn run<T: Send, E: Into<JobError>>(
+        &self,
+        py: Python,
+        cost_per_sample: usize,
+        work: impl FnOnce(Series, Progress) -> Result<T, E> + Send,
+    ) -> PyResult<T> {
         match self {
             Self::Plain(values) => {
                 let series = Series::new(values.as_slice()?);
-                run(py, 0, |_| work(series))
+                run(py, cost_per_sample * series.len(), |progress| work(series, progress))
             }
             Self::InTable(Table(table), column, keywords) => {
                 let common: Common = fill(keywords)?;
-                let find = |task: &mut Task| work(task.column(column.as_deref())?.series).map_err(Into::into);
-                Ok(run(py, 0, |_| Task::answer(table, &common, find))?.found)
+                let answer = |progress| {
+                    let find = |task: &mut Task| {
+                        work(task.column(column.as_deref())?.series, progress).map_err(Into::into)
+                    };
+                    Task::answer(table, &common, find)
+                };
+                Ok(run(py, cost_per_sample * table.len(), answer)?.found)
             }
         }
     }

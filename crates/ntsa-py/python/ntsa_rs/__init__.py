@@ -12,6 +12,11 @@ import typing as _typing
 
 from . import _core
 from . import results as results
+from ._antropy import app_entropy as app_entropy
+from ._antropy import detrended_fluctuation as detrended_fluctuation
+from ._antropy import higuchi_fd as higuchi_fd
+from ._antropy import perm_entropy as perm_entropy
+from ._antropy import sample_entropy as sample_entropy
 from ._catalogue import JOBS as JOBS
 from ._causality import cross_map as cross_map
 from ._causality import find_period as find_period
@@ -67,9 +72,9 @@ if not _typing.TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> object:
-    # Dask is optional, so its module is imported on first use.
-    if name == "dask":
+    # Dask and scikit-learn are optional, so their modules are imported on first use.
+    if name in ("dask", "sklearn"):
         import importlib
 
-        return importlib.import_module(".dask", __name__)
+        return importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

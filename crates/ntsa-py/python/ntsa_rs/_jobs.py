@@ -3,8 +3,8 @@
 A new job needs only its signature here. `@job` gives it the job's help, and the package exports it:
 
     @job
-    def rqa(x: Data, **options: Any) -> results.Answer:
-        return cast(results.Answer, run("rqa", x, **options))
+    def spectrum(x: Data, **options: Any) -> results.Answer:
+        return cast(results.Answer, run("spectrum", x, **options))
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from . import _keywords as keywords
 from . import results
+from ._axes import series_along
 from ._catalogue import JOBS, job_named
 from ._collections import Ccm, Scores, SkillCurve, Surrogates
 from ._input import Floats
@@ -175,3 +176,37 @@ def surrogates(
 def denoise(x: Data, **options: Unpack[keywords.DenoiseOptions]) -> results.Denoised:
     """`denoised` is an array with the length and the gaps of `x`."""
     return cast(results.Denoised, run("denoise", x, **options))
+
+
+@job
+def entropy(x: Data, **options: Unpack[keywords.EntropyOptions]) -> results.Answer:
+    """The result has `value`, or `values` for the multiscale kind."""
+    return cast(results.Answer, run("entropy", x, **options))
+
+
+@job
+def dfa(x: Data, **options: Unpack[keywords.DfaOptions]) -> results.Answer:
+    return cast(results.Answer, run("dfa", x, **options))
+
+
+@job
+def rqa(x: Data, y: Data | None = None, **options: Unpack[keywords.RqaOptions]) -> results.Answer:
+    """With `y`, the target, it is the cross or joint recurrence of the two."""
+    return cast(results.Answer, run("rqa", x, **merged(options, target=y)))
+
+
+@job
+def transfer(x: Data, y: Data | None = None, **options: Unpack[keywords.TransferOptions]) -> results.Answer:
+    """From the source `x` to the target `y`."""
+    return cast(results.Answer, run("transfer", x, **merged(options, target=y)))
+
+
+@job
+def features(
+    x: Data, *, axis: int | None = None, **options: Unpack[keywords.FeaturesOptions]
+) -> results.Answer:
+    """`to_frame()` gives the table. With `axis`, `x` is an array of any shape with time along that axis."""
+    if axis is not None:
+        x = series_along(cast(ArrayLike, x), axis)
+        options.setdefault("time", "none")
+    return cast(results.Answer, run("features", x, **options))

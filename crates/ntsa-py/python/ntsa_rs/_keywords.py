@@ -231,3 +231,45 @@ class DenoiseOptions(_OneSeries, total=False):
 
 class SurrogatesOptions(_OneSeries, _Null, total=False):
     pass
+
+
+class EntropyOptions(_OneSeries, total=False):
+    kind: Literal["sample", "approximate", "fuzzy", "permutation", "multiscale"]
+    dim: int | None
+    lag: int | None
+    radius: float | None
+    scales: Counts | None
+
+
+class DfaOptions(_OneSeries, total=False):
+    scales: Counts | None
+    moments: Iterable[float] | None
+    max_interval: int
+
+
+class RqaOptions(_Spacing, total=False):
+    target: Data | None
+    kind: Literal["cross", "joint"] | None
+    dim: int | None
+    radius: float | None
+    rate: float | None
+
+
+class TransferOptions(_OneSeries, total=False):
+    target: Data | None
+    kind: Literal["transfer", "mutual"]
+    dim: int | None
+    lag: int | None
+    delay: int | None
+    neighbours: int
+    surrogates: int
+
+
+class FeaturesOptions(_Run, total=False):
+    column: Selectors | None
+    measures: str | Sequence[str] | None
+    window: int | str | None
+    step: int | str | None
+    dim: int | None
+    lag: int | None
+    radius: float | None

@@ -24,7 +24,7 @@ from ._table import Table, listed, read, read_parts
 from ._values import plain, spans
 
 # These answer for each column, so an empty one keeps its place.
-_KEEP_EMPTY_COLUMNS = ("network", "xmap")
+_KEEP_EMPTY_COLUMNS = ("features", "network", "xmap")
 # The options for files that apply to data in memory too, beside `missing`.
 _RESHAPING = ("names", "resample", "keep_sentinels")
 

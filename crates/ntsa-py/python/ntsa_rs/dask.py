@@ -1,4 +1,4 @@
-"""Networks, cross maps and analyses of many series, as lazy Dask collections. Needs `ntsa-rs[dask]`.
+"""Networks, cross maps, features and analyses of many series, lazily on Dask. Needs `ntsa-rs[dask]`.
 
 Data have a row for each sample and a column for each series, and may be anything that the jobs take. Dask and
 Zarr arrays and chunked xarray objects stay where they are. Each task runs on one thread, so that Dask alone
@@ -7,6 +7,7 @@ decides how the cores are used.
 
 from __future__ import annotations
 
+import importlib
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,7 @@ from . import _core
 from ._blocks import Layout, split_up
 from ._catalogue import job_named
 from ._input import Floats
-from ._keywords import MatrixOptions, NetworkOptions
+from ._keywords import FeaturesOptions, MatrixOptions, NetworkOptions
 from ._request import Request, is_path, prepare
 from ._run import run
 from ._view import View
@@ -153,3 +154,32 @@ def _network_share(data: Any, options: Mapping[str, Any], nth: int, count: int) 
 def _merged_network(data: Any, options: Mapping[str, Any], shares: list[dict[str, Any] | None]) -> Network:
     table, request = _network_request(data, options)
     return Network._of(View(_core.merge_network(table, request.keywords, shares), request.zone))
+
+
+def features(data: Any, *, chunk: int = 8, **options: Unpack[FeaturesOptions]) -> Delayed:
+    """`ntsa_rs.features(data, ...).to_frame()`, with `chunk` files, or else columns, to a task.
+
+    The workers must be able to read files by the paths that are given.
+    """
+    if chunk < 1:
+        raise ValueError(f"chunk must be 1 or more, not {chunk}")
+    if isinstance(data, list | tuple) and data and all(map(is_path, data)):
+        batches = [list(data[first : first + chunk]) for first in range(0, len(data), chunk)]
+        frames = [dask.delayed(_features_of_files)(batch, dict(options)) for batch in batches]
+    else:
+        values, names, layout = split_up("features", data, options)
+        shared = dask.delayed(layout)
+        frames = [
+            dask.delayed(_features_of_columns)(block, names[nth * chunk : (nth + 1) * chunk], shared)
+            for nth, block in enumerate(_in_blocks(values, chunk).to_delayed().ravel())
+        ]
+    stack = importlib.import_module("pandas").concat
+    return dask.delayed(stack)(frames, ignore_index=True)  # type: ignore[no-any-return]
+
+
+def _features_of_files(paths: list[Any], options: dict[str, Any]) -> Any:
+    return run("features", paths, **options | {"threads": 1}).to_frame()
+
+
+def _features_of_columns(block: Floats, names: list[str], layout: Layout) -> Any:
+    return run("features", layout.table(names, layout.on_calendar(block)), **layout.keywords).to_frame()

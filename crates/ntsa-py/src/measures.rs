@@ -1,0 +1,51 @@
+//! Single measures of one series, for the functions that stand in for antropy's. They skip the table, whose
+//! cost would show on short windows.
+
+use ntsa_measures::{
+    entropy::{self, EntropyOptions, PermutationOptions},
+    scaling::{self, DfaOptions},
+};
+use pyo3::prelude::*;
+
+use crate::{arguments::Whole, series::OneSeries};
+
+#[pyfunction]
+pub fn matching_entropy(
+    py: Python,
+    x: OneSeries,
+    order: Whole,
+    radius: Option<f64>,
+    is_approximate: bool,
+) -> PyResult<Option<f64>> {
+    let dim = order.named("order")?;
+    let found = x.watch(py, |series, progress| {
+        let options = EntropyOptions { dim, radius, progress, ..EntropyOptions::default() };
+        match is_approximate {
+            true => entropy::approximate_entropy(series, &options),
+            false => entropy::sample_entropy(series, &options),
+        }
+    });
+    Ok(found?.value)
+}
+
+#[pyfunction]
+pub fn permutation_entropy(py: Python, x: OneSeries, order: Whole, delay: Whole) -> PyResult<Option<f64>> {
+    let (dim, lag) = (order.named("order")?, delay.named("delay")?);
+    let options = PermutationOptions { dim, lag, ..PermutationOptions::default() };
+    Ok(x.apply(py, |series| entropy::permutation_entropy(series, &options))?.value)
+}
+
+#[pyfunction]
+pub fn usual_fluctuation(py: Python, x: OneSeries) -> PyResult<Option<f64>> {
+    let found = x.apply(py, |series| {
+        let scales = Some(scaling::usual_scales(series.len()));
+        scaling::dfa(series, &DfaOptions { scales, ..DfaOptions::default() })
+    });
+    Ok(found?.alpha)
+}
+
+#[pyfunction]
+pub fn higuchi_dimension(py: Python, x: OneSeries, kmax: Whole) -> PyResult<Option<f64>> {
+    let max_interval = kmax.named("kmax")?;
+    Ok(x.apply(py, |series| scaling::higuchi_dimension(series, max_interval))?.value)
+}
