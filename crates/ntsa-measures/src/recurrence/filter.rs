@@ -28,6 +28,8 @@ const RUN: usize = 32;
 const BATCH: usize = 8;
 /// Coordinates that a box bounds. Later ones seldom repay their test.
 const BOXED: usize = 3;
+/// Stands for a dimension that is known only at run time. The commonest ones get their loops unrolled.
+const ANY_DIM: usize = 0;
 /// Values are scaled to at most 1, so this radius takes in every pair.
 const WHOLE_SPACE: f64 = 1e3;
 /// A distance whose square is still a normal `f32`.
@@ -132,7 +134,11 @@ impl<'a> Filter<'a> {
 
         let radii =
             [unsure.start(), unsure.end()].map(|radius| (radius * self.scale).min(WHOLE_SPACE) as f32);
-        dispatch!(level(), simd => self.mark(simd, strip, top, radii));
+        match pairs.columns.dim {
+            2 => dispatch!(level(), simd => self.mark::<_, 2>(simd, strip, top, radii)),
+            3 => dispatch!(level(), simd => self.mark::<_, 3>(simd, strip, top, radii)),
+            _ => dispatch!(level(), simd => self.mark::<_, ANY_DIM>(simd, strip, top, radii)),
+        }
         for nth in 0..STRIP {
             match pairs.rows.is_complete(top + nth) {
                 true => pairs.clear_excluded(top + nth, strip.row_mut(nth)),
@@ -153,10 +159,17 @@ impl<'a> Filter<'a> {
     /// Sets the bit of each pair that may be within `outer`, and lists the words in which one may be beyond
     /// `inner`.
     #[inline(always)]
-    fn mark<S: Simd>(&self, simd: S, strip: &mut Strip, top: usize, [inner, outer]: [f32; 2]) {
+    fn mark<S: Simd, const DIM: usize>(
+        &self,
+        simd: S,
+        strip: &mut Strip,
+        top: usize,
+        [inner, outer]: [f32; 2],
+    ) {
         let States { dim, lag, ref complete, .. } = *self.pairs.columns;
         let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-        let mut state = vec![zero; dim];
+        let (mut fixed, mut any) = ([zero; DIM], vec![zero; if DIM == ANY_DIM { dim } else { 0 }]);
+        let state = if DIM == ANY_DIM { &mut any[..] } else { &mut fixed[..] };
         for first in (0..STRIP).step_by(lanes) {
             let mut size = zero;
             for (k, coordinate) in state.iter_mut().enumerate() {
@@ -173,29 +186,8 @@ impl<'a> Filter<'a> {
 
             for (at, &complete) in complete.iter().enumerate().skip(strip.first_word) {
                 let mut nearest_miss = S::i32s::splat(simd, i32::MAX);
-                let mut halves = [S::u32s::splat(simd, 0); WORD / RUN];
-                for (half, bits) in halves.iter_mut().enumerate() {
-                    let run = at * (WORD / RUN) + half;
-                    if !is_near_box(simd, &state, &self.boxes[run], start) {
-                        continue;
-                    }
-                    for batch in (0..RUN / BATCH).rev() {
-                        let mut sums = [start; BATCH];
-                        let mut column = run * RUN + batch * BATCH;
-                        for &coordinate in &state {
-                            for (sum, &value) in sums.iter_mut().zip(&self.columns[column..column + BATCH]) {
-                                let gap = coordinate - value;
-                                *sum = gap.mul_add(gap, *sum);
-                            }
-                            column += lag;
-                        }
-                        for sum in sums.into_iter().rev() {
-                            *bits = (*bits + *bits) | (sum.to_bits() >> 31);
-                            nearest_miss = nearest_miss.min(sum.bitcast::<S::i32s>());
-                        }
-                    }
-                }
-                let [low, high] = halves;
+                let low = self.signs(simd, state, 2 * at, start, &mut nearest_miss);
+                let high = self.signs(simd, state, 2 * at + 1, start, &mut nearest_miss);
                 for (lane, (&low, &high)) in low.as_slice().iter().zip(high.as_slice()).enumerate() {
                     let word = u64::from(low) | u64::from(high) << RUN;
                     strip.words[(first + lane) * strip.stride + 1 + at] = word & complete;
@@ -207,6 +199,44 @@ impl<'a> Filter<'a> {
                 }
             }
         }
+    }
+
+    /// The signs of each lane's sums, from `start`, over one run of columns. `nearest_miss` falls to the least of
+    /// their bits.
+    #[inline(always)]
+    fn signs<S: Simd>(
+        &self,
+        simd: S,
+        state: &[S::f32s],
+        run: usize,
+        start: S::f32s,
+        nearest_miss: &mut S::i32s,
+    ) -> S::u32s {
+        let mut signs = S::u32s::splat(simd, 0);
+        if !is_near_box(simd, state, &self.boxes[run], start) {
+            return signs;
+        }
+        let lag = self.pairs.columns.lag;
+        for batch in (0..RUN / BATCH).rev() {
+            let mut sums = [start; BATCH];
+            for (k, &coordinate) in state.iter().enumerate() {
+                let values = &self.columns[run * RUN + k * lag..][..RUN];
+                for (sum, &value) in sums.iter_mut().zip(&values[batch * BATCH..]) {
+                    let gap = coordinate - value;
+                    *sum = gap.mul_add(gap, *sum);
+                }
+            }
+            // Each batch has chains of its own, so that it need not wait for the one before.
+            let mut own_signs = S::u32s::splat(simd, 0);
+            let mut least = S::i32s::splat(simd, i32::MAX);
+            for (nth, sum) in sums.into_iter().enumerate() {
+                own_signs |= sum.to_bits() >> 31 << nth as u32;
+                least = least.min(sum.bitcast::<S::i32s>());
+            }
+            signs = signs << BATCH as u32 | own_signs;
+            *nearest_miss = least.min(*nearest_miss);
+        }
+        signs
     }
 }
 

@@ -141,12 +141,10 @@ struct Band {
     diagonals: Tracks,
     columns: Tracks,
     along_rows: Lengths,
-    queues: Vec<Pending>,
+    queues: [Vec<Pending>; 6],
 }
 
 impl Band {
-    const QUEUES: usize = 6;
-
     fn new(pairs: &Pairs) -> Self {
         let width = pairs.columns.width();
         Self {
@@ -154,7 +152,7 @@ impl Band {
             diagonals: Tracks::new(2 * width),
             columns: Tracks::new(width),
             along_rows: Lengths::default(),
-            queues: vec![(0, 0); Self::QUEUES * width / WORD],
+            queues: std::array::from_fn(|_| vec![(0, 0); width / WORD]),
         }
     }
 
@@ -163,9 +161,8 @@ impl Band {
     fn read(&mut self, pairs: &Pairs, row: usize, [above, own, below]: [&[u64]; 3]) {
         let words = own.len() - 2;
         let (above, below) = (&above[..own.len()], &below[..own.len()]);
-        let mut queues = self.queues.chunks_exact_mut(words);
         let [occupied, diagonal_starts, diagonal_ends, column_starts, column_ends, row_starts] =
-            std::array::from_fn::<_, { Self::QUEUES }, _>(|_| queues.next().unwrap_or_default());
+            self.queues.each_mut().map(|queue| &mut queue[..words]);
         let mut occupied_len = 0;
         for at in pairs.first_word(row)..words {
             push(occupied, &mut occupied_len, at, own[at + 1]);

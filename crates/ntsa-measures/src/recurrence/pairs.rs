@@ -1,10 +1,9 @@
 //! Which pairs of states a plot counts.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Mutex};
 
 use ntsa_embedding::{Cancelled, Progress};
 use ntsa_neighbors::Eligibility;
-use rayon::prelude::*;
 
 use super::{
     filter::STRIP,
@@ -104,12 +103,26 @@ impl<'a> Pairs<'a> {
         if self.count < WORTH_THREADS {
             return Ok(vec![work(0..height)?]);
         }
-        let bands = rayon::current_num_threads() * if self.count < WORTH_BALANCING { 1 } else { 4 };
+        let threads = rayon::current_num_threads();
+        let bands = threads * if self.count < WORTH_BALANCING { 1 } else { 4 };
         let edge = |band: usize| {
             let share = band as f64 / bands as f64;
             let share = if self.is_symmetric { 1.0 - (1.0 - share).sqrt() } else { share };
             ((share * height as f64) as usize).next_multiple_of(STRIP)
         };
-        (0..bands).into_par_iter().with_max_len(1).map(|band| work(edge(band)..edge(band + 1))).collect()
+        let mut results: Vec<_> = (0..bands).map(|_| None).collect();
+        let queue = Mutex::new(results.iter_mut().enumerate());
+        let next = || queue.lock().ok()?.next();
+        let work_through = || {
+            while let Some((band, result)) = next() {
+                *result = Some(work(edge(band)..edge(band + 1)));
+            }
+        };
+        // The caller works too: a short plot is half done by the time that a sleeping thread has woken.
+        rayon::in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work_through()));
+            work_through();
+        });
+        results.into_iter().flatten().collect()
     }
 }
