@@ -61,3 +61,11 @@ def test_dask_gives_the_table_of_a_local_run(tmp_path):
     frame[["c"]].to_csv(paths[1], index=False)
     spread = nt.dask.features(paths, chunk=1, **options).compute(scheduler="threads")
     pd.testing.assert_frame_equal(spread, nt.features(paths, **options).to_frame())
+
+
+def test_transfer_entropy_is_measured_at_the_delay_of_a_clear_link():
+    source, target = np.random.default_rng(4).normal(size=(2, 600))
+    target[4:] += source[:-4]
+    found = nt.transfer(source, target, surrogates=19)
+    assert (found.delay, found.p_value) == (4, 0.05)
+    assert found.value == pytest.approx(math.log(2) / 2, abs=0.08)

@@ -134,7 +134,7 @@ impl Explain for Scaling {
             .with("Scales 4 to 16", or_not_found(dfa.alpha_short.map(number)))
             .with("Scales 16 to 64", or_not_found(dfa.alpha_long.map(number)))
             .with_some("Spectrum width", self.spectrum_width().map(number))
-            .with("Higuchi dimension", or_not_found(self.higuchi.map(number)))
+            .with("Higuchi", or_not_found(self.higuchi.map(number)))
             .with_some("Reason", (!reasons.is_empty()).then(|| reasons.join("; ")))
     }
 

@@ -152,7 +152,7 @@ impl Explain for Irregularity {
                     reason.as_ref().map(|reason| format!("at scale {scale}, {reason}"))
                 });
                 Summary::new(about.name(), "Its sample entropy at each scale, in nats.")
-                    .with("Complexity index", or_not_found(complexity_index.map(number)))
+                    .with("Sum of scales", or_not_found(complexity_index.map(number)))
                     .with_some("Missing", first_missing)
                     .with("Vectors", shape(curve.dim, curve.lag))
                     .with("Radius", number(curve.radius))

@@ -1,6 +1,7 @@
 //! How much one series says about another.
 
 use clap::{Args, ValueEnum};
+use ntsa_edm::{NetworkOptions, network};
 use ntsa_measures::information::{self, TransferOptions};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,8 @@ use crate::{
 
 /// The p-value up to which the words call an estimate more than chance.
 const SIGNIFICANCE: f64 = 0.05;
+/// A link must have this p-value to set the delay, so that the choice barely favours the test that follows.
+const CLEAR_LINK: f64 = 1e-3;
 /// The most surrogates that the figure draws.
 const MOST_DOTS: usize = 1000;
 
@@ -46,7 +49,7 @@ pub struct Transfer {
     /// Samples between those values [default: 1]
     #[arg(long)]
     pub lag: Option<usize>,
-    /// Samples from the source to the target [default: 1, or 0 for mutual information]
+    /// Samples from the source to the target [default: that of a clear link, or 1; 0 for mutual information]
     #[arg(long)]
     pub delay: Option<usize>,
     /// Neighbours of each point
@@ -86,6 +89,15 @@ pub struct Information {
     pub estimate: information::Transfer,
 }
 
+/// The delay at which the source clearly improves forecasts of the target, if it does.
+fn delay_of_link(source: Named, target: Named, task: &Task) -> Result<Option<usize>> {
+    let options =
+        NetworkOptions { targets: Some(vec![1]), progress: task.progress(), ..NetworkOptions::default() };
+    let links = network(&[source.series, target.series], &options)?.links;
+    let effect = links.into_iter().find_map(|link| link.effect);
+    Ok(effect.filter(|effect| effect.p_value <= CLEAR_LINK).map(|effect| effect.delay))
+}
+
 impl Job for Transfer {
     const NAME: &'static str = "transfer";
     const EXAMPLES: &'static [&'static str] =
@@ -97,11 +109,15 @@ impl Job for Transfer {
         let (source, target) = self.source_and_target(task)?;
         task.show(source);
         task.show(target);
+        let delay = match (self.delay, self.kind) {
+            (None, Kind::Transfer) => delay_of_link(source, target, task)?,
+            (given, _) => given,
+        };
         let usual = TransferOptions::default();
         let options = TransferOptions {
             dim: self.dim.unwrap_or(usual.dim),
             lag: self.lag.unwrap_or(usual.lag),
-            delay: self.delay,
+            delay,
             neighbours: self.neighbours,
             surrogates: self.surrogates,
             seed: task.seed(),

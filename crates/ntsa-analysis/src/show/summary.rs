@@ -94,7 +94,8 @@ impl fmt::Display for Summary {
         if !self.findings.is_empty() {
             writeln!(f)?;
         }
-        self.findings.iter().try_for_each(|finding| finding.write(f, LABEL_WIDTH))?;
+        let width = |finding: &Finding| LABEL_WIDTH.max(finding.label.chars().count() + 1);
+        self.findings.iter().try_for_each(|finding| finding.write(f, width(finding)))?;
         if self.details.is_empty() { Ok(()) } else { writeln!(f, "\n{}", self.details) }
     }
 }
