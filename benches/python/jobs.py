@@ -313,7 +313,9 @@ def entropies(kind: str, samples: int, target: float = 3, dim: int = 2) -> Job:
         },
         "approximate": {"antropy": call("antropy", "app_entropy", dim)},
         "fuzzy": {"dynachaos": dynachaos("fuzzy_entropy", dim)},
-        "multiscale": {"dynachaos": dynachaos("multiscale_entropy", range(1, 21), dim)},
+        "multiscale": {
+            "dynachaos": lambda x: dynachaos("multiscale_entropy", range(1, 21), dim, 0.2 * x.std())(x)
+        },
         "permutation": {"dynachaos": dynachaos("permutation_entropy", dim)},
     }
     name = f"{kind.capitalize()} entropy, {samples:,} samples, dim {dim}"

@@ -28,6 +28,8 @@ def test_antropy_s_functions_give_its_values():
 
 def test_what_is_undefined_is_nan_and_what_is_unknown_is_refused():
     assert math.isnan(nt.sample_entropy(np.arange(50.0), tolerance=0.1))
+    for measure in (nt.sample_entropy, nt.app_entropy, nt.detrended_fluctuation, nt.higuchi_fd):
+        assert math.isnan(measure(np.ones(200)))
     with pytest.raises(ValueError, match="chebyshev"):
         nt.app_entropy(np.arange(50.0), metric="euclidean")
 

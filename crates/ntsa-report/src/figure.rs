@@ -25,7 +25,7 @@ impl Figure {
             Content::Heatmap(map) if map.rows.1.len() > heatmap::MOST_LABELS => (WIDTH, 960),
             _ => (WIDTH, 720),
         };
-        let mut svg = String::new();
+        let (mut svg, mut markup) = (String::new(), String::new());
         {
             let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
             let heading = (FONT.0, 36, FontStyle::Bold).into_font().color(&INK);
@@ -36,11 +36,12 @@ impl Figure {
             let beneath = root.margin(56, 0, 0, 0);
             let drawn = match &figure.content {
                 Content::Chart(chart) => chart::draw(chart, &beneath),
-                Content::Heatmap(map) => heatmap::draw(map, &beneath),
+                Content::Heatmap(map) => heatmap::draw(map, &beneath, &mut markup),
                 Content::Graph(graph) => graph::draw(graph, &beneath),
             };
             _ = drawn.and_then(|()| root.present());
         }
+        svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &markup);
         let shown = |(width, height): (u32, u32)| format!("<svg width=\"{width}\" height=\"{height}\"");
         let svg = svg.replacen(&shown(size), &shown((size.0 / 2, size.1 / 2)), 1);
         Self { svg, reading: figure.reading.clone(), is_wide: figure.is_wide }

@@ -10,19 +10,23 @@ use ntsa_analysis::show::{Axis, Colour, Heatmap};
 use crate::{
     axis::Scale,
     look::{Canvas, Drawn, FONT, GRID, INK, abridged, paint},
+    raster,
 };
 
 pub(crate) const MOST_LABELS: usize = 14;
+/// A map with more cells than this is drawn as a raster.
+const MOST_RECTANGLES: usize = 100 * 100;
 
-pub(crate) fn draw(map: &Heatmap, canvas: &Canvas) -> Drawn {
+/// What the canvas cannot draw is written to `markup`, as SVG.
+pub(crate) fn draw(map: &Heatmap, canvas: &Canvas, markup: &mut String) -> Drawn {
     let sides = [&map.columns, &map.rows];
     let [columns, rows] = sides.map(|side| side.1.len());
     let key = Axis::from(map.key.as_str());
     let scale = Scale::new(&key, map.values.iter().copied());
-    let shade = |value: f64| {
-        let share = (value - scale.range.start) / (scale.range.end - scale.range.start);
-        paint(Colour::Shade(if map.higher_is_better { share } else { 1.0 - share }))
-    };
+    let share_of = |value: f64| (value - scale.range.start) / (scale.range.end - scale.range.start);
+    let paint_share =
+        |share: f64| paint(Colour::Shade(if map.higher_is_better { share } else { 1.0 - share }));
+    let shade = |value: f64| paint_share(share_of(value));
 
     let longest =
         |axis: usize| sides[axis].1.iter().map(|name| name.chars().count().min(12) as i32).max().unwrap_or(0);
@@ -34,21 +38,21 @@ pub(crate) fn draw(map: &Heatmap, canvas: &Canvas) -> Drawn {
     let y = |row: f64| top + (row / rows as f64 * f64::from(bottom - top)) as i32;
     let corners =
         |column: usize, row: usize| [0.0, 1.0].map(|side| (x(column as f64 + side), y(row as f64 + side)));
-    let fill_of = |value: f64| if value.is_nan() { GRID } else { shade(scale.place(value)) };
-    // Neighbours of one colour share a rectangle, which keeps a sparse map's file small.
-    for (row, values) in map.values.chunks(columns.max(1)).take(rows).enumerate() {
-        let mut first = 0;
-        for run in values.chunk_by(|&a, &b| fill_of(a) == fill_of(b)) {
-            let ([start, _], [_, (x1, y1)]) = (corners(first, row), corners(first + run.len() - 1, row));
-            // A little too large, so that no seam shows between cells.
-            canvas.draw(&Rectangle::new([start, (x1 + 2, y1 + 2)], fill_of(run[0]).filled()))?;
-            first += run.len();
-        }
+    let mut cells = &map.values[..map.values.len().min(columns * rows)];
+    if cells.len() > MOST_RECTANGLES {
+        let shares = Vec::from_iter(cells.iter().map(|&value| share_of(scale.place(value))));
+        let (across, down) = canvas.get_base_pixel();
+        let corners = [(across + left, down + top), (across + right, down + bottom)];
+        *markup = raster::draw(&shares, columns, corners, paint_share);
+        cells = &[];
     }
-    for (at, &value) in map.values.iter().enumerate().take(columns * rows) {
+    for (at, &value) in cells.iter().enumerate() {
+        let fill = if value.is_nan() { GRID } else { shade(scale.place(value)) };
         let [(x0, y0), (x1, y1)] = corners(at % columns, at / columns);
+        // A little too large, so that no seam shows between cells.
+        canvas.draw(&Rectangle::new([(x0, y0), (x1 + 2, y1 + 2)], fill.filled()))?;
         if x1 - x0 >= 70 && y1 - y0 >= 36 && value.abs() < 1000.0 {
-            let ink = if fill_of(value).1 < 150 { WHITE } else { INK };
+            let ink = if fill.1 < 150 { WHITE } else { INK };
             let text = format!("{value:.*}", 4 - (value.abs().log10() as usize + 1).min(4));
             let style = (FONT.0, 25).into_font().color(&ink).pos(Pos::new(HPos::Center, VPos::Center));
             canvas.draw_text(&text, &style, ((x0 + x1) / 2, (y0 + y1) / 2))?;

@@ -8,6 +8,7 @@ mod graph;
 mod heatmap;
 mod look;
 mod page;
+mod raster;
 
 pub use figure::Figure;
 pub use look::rgb;

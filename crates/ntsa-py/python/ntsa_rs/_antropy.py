@@ -40,11 +40,13 @@ def perm_entropy(
     values = floats(x)
     if values.ndim == 2:
         return np.array([perm_entropy(row, order, delay, normalize) for row in values])
-    delays = list(delay) if isinstance(delay, Iterable) else [delay]
-    if not delays:
+    if isinstance(delay, int | np.integer):
+        share = _number(_core.permutation_entropy(_one(values), order, int(delay)))
+        return share if normalize else share * math.log2(math.factorial(order))
+    each = [perm_entropy(values, order, own, normalize) for own in delay]
+    if not each:
         raise ValueError("delay cannot be empty")
-    total = sum(_number(_core.permutation_entropy(_one(values), order, own)) for own in delays)
-    return total / len(delays) * (1 if normalize else math.log2(math.factorial(order)))
+    return sum(each) / len(each)
 
 
 def detrended_fluctuation(x: ArrayLike) -> float:

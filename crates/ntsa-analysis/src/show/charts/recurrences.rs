@@ -5,13 +5,13 @@ use ntsa_measures::recurrence::{Recurrence, RecurrenceKind, RqaOptions, recurren
 
 use crate::show::{Figure, Heatmap, Subject, legible};
 
-/// Cells on a side. Each is about two and a half pixels wide, and a hundred bytes of a drawing.
-const CELLS: usize = 150;
+/// Cells on a side. Each is about a pixel wide.
+const CELLS: usize = 380;
 /// Cells on a side of a plot that is one figure among many.
-const EXCERPT_CELLS: usize = 64;
-/// A lag is about a quarter of a cycle, so an excerpt this long has five cells to a cycle.
+const EXCERPT_CELLS: usize = 160;
+/// A lag is about a quarter of a cycle, so an excerpt this long has a dozen cells to a cycle.
 const EXCERPT_LAGS: usize = 48;
-const LEAST_EXCERPT: usize = 2 * EXCERPT_CELLS;
+const LEAST_EXCERPT: usize = EXCERPT_CELLS;
 const MOST_EXCERPT: usize = 2048;
 
 /// The plot that `found` measured. `second` is the other series of a cross or joint plot.
