@@ -29,17 +29,20 @@ __all__ = [
     "describe_jobs",
     "find_period",
     "generate",
+    "higuchi_dimension",
     "holdout_folds",
     "in_python_words",
     "is_time_name",
     "lagged_embed",
     "mae",
+    "matching_entropy",
     "mean_rho",
     "merge_network",
     "moving_folds",
     "nearest_neighbours",
     "network_share",
     "page",
+    "permutation_entropy",
     "point_cloud_dimension",
     "project",
     "read",
@@ -51,6 +54,7 @@ __all__ = [
     "select",
     "systems_and_noises",
     "theiler_window",
+    "usual_fluctuation",
 ]
 
 VERSION: str
